@@ -1,0 +1,3 @@
+from ullgram.cli import main
+
+main()

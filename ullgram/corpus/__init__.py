@@ -1,0 +1,1 @@
+"""Text and parse files, in and out."""

@@ -1,0 +1,113 @@
+"""A corpus and its parses as flat arrays, which every stage of the learner works on."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ullgram.corpus.tokeniser import Tokeniser
+
+SHARD_TOKENS = 250_000
+
+
+def offsets_of(lengths: NDArray[np.integer] | Sequence[int]) -> NDArray[np.int64]:
+    """Where each of consecutive runs starts, then where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def concatenated_ranges(
+    starts: NDArray[np.integer], lengths: NDArray[np.integer]
+) -> NDArray[np.int64]:
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def count_ids(ids: NDArray[np.integer], size: int) -> NDArray[np.int64]:
+    """`np.bincount`, without its 64-bit copy of a large corpus."""
+    counts = np.zeros(size, np.int64)
+    step = max(size, 1 << 22)
+    for start in range(0, len(ids), step):
+        counts += np.bincount(ids[start : start + step], minlength=size)
+    return counts
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentence `s` is `tokens[starts[s] : starts[s + 1]]`, each an index into `words`."""
+
+    words: list[str]  # commonest first
+    tokens: NDArray[np.int32]
+    starts: NDArray[np.int64]
+    tokeniser: Tokeniser = field(default_factory=Tokeniser)
+    skipped: int = 0  # sentences that were past a limit
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> Self:
+        """Take sentences that are already split into tokens, as they are."""
+        index: defaultdict[str, int] = defaultdict(count().__next__)
+        tokens, lengths = array("i"), array("i")
+        for sentence in sentences:
+            tokens.extend(map(index.__getitem__, sentence))
+            lengths.append(len(sentence))
+        return cls(list(index), np.array(tokens, np.int32), offsets_of(lengths)).by_frequency()
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        return count_ids(self.tokens, len(self.words))
+
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.diff(self.starts)
+
+    def sentence(self, number: int) -> list[str]:
+        return [self.words[t] for t in self.tokens[self.starts[number] : self.starts[number + 1]]]
+
+    def select(self, sentences: NDArray[np.integer]) -> Self:
+        """These sentences, with the same word numbers."""
+        lengths = self.starts[sentences + 1] - self.starts[sentences]
+        tokens = self.tokens[concatenated_ranges(self.starts[sentences], lengths)]
+        return replace(self, tokens=tokens, starts=offsets_of(lengths))
+
+    def by_frequency(self) -> Self:
+        """Renumber the words, commonest first and ties by spelling; drop those never used."""
+        counts = self.counts.tolist()
+        order = sorted(np.flatnonzero(self.counts).tolist(), key=self.words.__getitem__)
+        order.sort(key=counts.__getitem__, reverse=True)
+        numbers = np.zeros(len(self.words), np.int32)
+        numbers[order] = np.arange(len(order))
+        return replace(self, words=[self.words[w] for w in order], tokens=numbers[self.tokens])
+
+    def shards(self) -> Iterator[tuple[NDArray[np.int32], NDArray[np.int64]]]:
+        """Runs of whole sentences, as `(tokens, starts)` with starts counted from the run's."""
+        cuts = np.searchsorted(self.starts, np.arange(0, len(self.tokens), SHARD_TOKENS))
+        cuts = np.unique(np.append(cuts, len(self)))
+        for first, last in pairwise(cuts):
+            starts = self.starts[first : last + 1]
+            yield self.tokens[starts[0] : starts[-1]], starts - starts[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Parses:
+    """Sentence `s` has the links `link_starts[s] : link_starts[s + 1]`.
+
+    Positions and heads are as in `sentence.Link`: 0 is the wall, and `left < right`.
+    """
+
+    corpus: Corpus
+    link_starts: NDArray[np.int64]
+    left: NDArray[np.int16]
+    right: NDArray[np.int16]
+    heads: NDArray[np.int8] | None = None
+    labels: NDArray[np.int32] | None = None  # indexes into `label_names`
+    label_names: Sequence[str] = ()

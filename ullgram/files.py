@@ -1,0 +1,80 @@
+"""Reading text files, writing files whole, and finding the files that ship with ullgram."""
+
+import gzip
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from ullgram.errors import InputError, UllgramError
+
+StrPath = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds these folders inside the package; a checkout, beside it.
+_SHIPPED = _PACKAGE if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent
+GRAMMARS = _SHIPPED / "grammars"
+TEST_CORPORA = _SHIPPED / "test-corpora"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ULLGRAM_CACHE") or platformdirs.user_cache_dir("ullgram"))
+
+
+def suffix_of(path: StrPath) -> str:
+    """The lower-case suffix that tells a file's format: `.ull` for `a.ULL.gz`."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
+def read_text(path: StrPath, encoding: str | None = None) -> str:
+    """The text of a file, a `.gz` file or standard input (`-`), without BOM or carriage returns.
+
+    Commands that read corpora pass `encoding`; formats that are always UTF-8 leave it out.
+    """
+    data = sys.stdin.buffer.read() if path == STANDARD_INPUT else Path(path).read_bytes()
+    try:
+        if str(path).lower().endswith(".gz"):
+            data = gzip.decompress(data)
+        text = data.decode(encoding or "utf-8")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"damaged gzip file: {error}", path) from None
+    except LookupError:
+        raise UllgramError(f"unknown encoding {encoding!r}") from None
+    except UnicodeDecodeError as error:
+        remedy = "name its encoding with --encoding" if encoding else "save it as UTF-8"
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"not {error.encoding} text; {remedy}", path, line) from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError("holds NUL bytes: a binary file, or UTF-16 text", path, line)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A stream whose content replaces `path` if the block ends well, and is discarded if not."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():  # a device or pipe cannot be replaced
+        with Path(path).open("wb") as stream:
+            yield stream
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with replacing(path) as stream:
+        stream.write(text.encode())

@@ -1,0 +1,1 @@
+"""The grammar model and its text form, `.ulg`."""

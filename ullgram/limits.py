@@ -1,0 +1,4 @@
+"""Limits on input that more than one part of ullgram applies."""
+
+MAX_SENTENCE_TOKENS = 250  # link-parser takes 253, walls included
+MAX_TOKEN_BYTES = 200  # a dictionary's token holds 247, with quotes and subscript
