@@ -1,0 +1,51 @@
+"""From text or parses to a dictionary folder."""
+
+from dataclasses import dataclass
+
+from ullgram.compiler import CompileSettings, Summary, compile_grammar
+from ullgram.files import StrPath
+from ullgram.learn import Run, Settings, Source
+from ullgram.learn.checkpoints import resumable
+from ullgram.learn.options import make_options
+from ullgram.learn.settings import COMPILE
+from ullgram.learn.source import MATRIX, PARSES, Inputs
+
+
+@dataclass(frozen=True)
+class Learned:
+    """Sentences and tokens are 0 when the input is a saved matrix."""
+
+    sentences: int
+    tokens: int
+    skipped: int  # sentences past a limit
+    stages: list[str]
+    resumed: list[str]  # stages that an interrupted run had finished
+    summary: Summary
+
+
+def learn_dictionary(
+    inputs: Inputs, folder: StrPath, settings: Settings | None = None, encoding: str = "utf-8"
+) -> Learned:
+    """Write `folder/grammar.ulg` and the dictionary beside it, whole or not at all.
+
+    If an earlier call with the same input was interrupted, its finished stages are used.
+    """
+    with resumable() as checkpoints:
+        run = Run(Source(inputs, encoding, checkpoints), settings or Settings())
+        run.refuse_idle_changes()
+        return finish(run, folder)
+
+
+def compile_settings(run: Run) -> CompileSettings:
+    values = run.settings.values_of(COMPILE, run.source.kind == PARSES)
+    return make_options(CompileSettings, COMPILE, values)
+
+
+def finish(run: Run, folder: StrPath) -> Learned:
+    settings = compile_settings(run)
+    summary = compile_grammar(run.grammar(), folder, settings, keep_source=True)
+    if run.source.kind == MATRIX:
+        return Learned(0, 0, 0, list(run.stages()), run.resumed, summary)
+    corpus = run.source.corpus
+    sizes = len(corpus), len(corpus.tokens), corpus.skipped
+    return Learned(*sizes, list(run.stages()), run.resumed, summary)

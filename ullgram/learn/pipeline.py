@@ -1,0 +1,208 @@
+"""The one pipeline. Each product is made when a stage asks for it, and only once."""
+
+import inspect
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ullgram import __version__
+from ullgram.corpus.arrays import Corpus
+from ullgram.corpus.text import corpus_files
+from ullgram.errors import UllgramError
+from ullgram.grammar.model import Grammar
+from ullgram.learn.checkpoints import digest, digest_of_files
+from ullgram.learn.clustering import NO_CLASS, Clustering
+from ullgram.learn.options import spelled
+from ullgram.learn.presets import GIVEN
+from ullgram.learn.published.sections import Sections
+from ullgram.learn.registry import Stage, find_stage
+from ullgram.learn.settings import Settings
+from ullgram.learn.source import MATRIX, PARSES, TEXT, Inputs, Source
+
+# The setting that chooses each product's stage, or the one stage that makes it.
+CHOSEN_BY = {
+    "pairs": "counter",
+    "parses": "parser",
+    "clustering": "clusterer",
+    "grammar": "builder",
+}
+MADE_BY = {"untrimmed": "sections", "sections": "trim"}
+TEXT_CLUSTERER = "exchange"  # for a parser that needs classes, if the clusterer needs parses
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A stage with its options and the steps that it needs. Without a stage, it is the input."""
+
+    product: str
+    stage: Stage | None = None
+    options: Any = None
+    needs: tuple[tuple[str, "Step"], ...] = ()
+
+    def walk(self) -> Iterator["Step"]:
+        for _, step in self.needs:
+            yield from step.walk()
+        yield self
+
+
+class Run:
+    """One set of settings applied to one source: `run.get("parses")`, `run.get("grammar")`."""
+
+    def __init__(self, source: Source, settings: Settings) -> None:
+        self.source, self.settings = source, settings
+        self._parsed_input = source.kind == PARSES
+        self._steps: dict[tuple[str, str], Step] = {}
+        self._made: dict[Step, Any] = {}
+        self._keys: dict[Step, str] = {}
+        self.resumed: list[str] = []  # the stages that came from checkpoints
+
+    def get(self, product: str) -> Any:
+        return self._need(product, self.plan(product))
+
+    def plan(self, product: str, parsing: bool = False) -> Step:
+        """How `product` will be made. Faults in the settings show here, before any work."""
+        product = "clustering" if product == "classes" else product
+        name = self._stage_name(product)
+        if name and parsing and product == "clustering" and not _needs_only_text(name):
+            name = TEXT_CLUSTERER
+        if (product, name) not in self._steps:
+            self._steps[product, name] = self._plan_stage(product, name) if name else Step(product)
+        return self._steps[product, name]
+
+    def stages(self, product: str = "grammar") -> dict[str, Step]:
+        """The stages that lead to `product`, in order."""
+        return {step.stage.name: step for step in self.plan(product).walk() if step.stage}
+
+    def refuse_idle_changes(self, product: str = "grammar") -> None:
+        """A change that cannot affect the result is a mistake, which must not pass in silence."""
+        stages = self.stages(product)
+        active = {*stages, GIVEN, *(["compile"] if product == "grammar" else [])}
+        for key, value in self.settings.changes.items():
+            if (key.partition(".")[0] if "." in key else value) not in active:
+                raise UllgramError(
+                    f"{key}={spelled(value)} has no effect: the stages are {', '.join(stages)}"
+                )
+
+    def key(self, step: Step) -> str:
+        """Stands for everything that the step's product depends on."""
+        if step.stage is None:
+            return self.source.key
+        if step not in self._keys:
+            stage, options = step.stage, _option_values(step.options)
+            files = [path for path in options.values() if isinstance(path, Path) and path.exists()]
+            code = inspect.getsourcefile(inspect.unwrap(stage.function))
+            self._keys[step] = digest(
+                (stage.name, stage.version, options, self.source.key),
+                digest_of_files(corpus_files([*files, *filter(None, [code])])),
+                self.settings.seed if "seed" in stage.parameters else None,
+                [(name, self.key(needed)) for name, needed in step.needs],
+            )
+        return self._keys[step]
+
+    def grammar(self) -> Grammar:
+        """The grammar, with a record of how it was made."""
+        grammar: Grammar = self.get("grammar")
+        about = {"learner": f"ullgram {__version__}", "preset": self.settings.preset}
+        about["seed"] = str(self.settings.seed)
+        for name, step in self.stages().items():
+            about[name] = " ".join(
+                f"{option}={value.name if isinstance(value, Path) else spelled(value)}"
+                for option, value in _option_values(step.options).items()
+            )
+        grammar.about = about | grammar.about
+        return grammar
+
+    @cached_property
+    def _word_counts(self) -> np.ndarray:
+        data = self.source.data
+        return data.word_totals[:-1] if isinstance(data, Sections) else self.source.corpus.counts
+
+    def _stage_name(self, product: str) -> str:
+        """Empty for a product that is the input itself."""
+        if self.source.kind == MATRIX and product in ("corpus", "pairs", "parses"):
+            raise UllgramError(
+                "these settings need sentences, which a saved matrix does not hold; choose a "
+                "preset that clusters the matrix, such as mst-discrim"
+            )
+        if product == "corpus" or (product == "untrimmed" and self.source.kind == MATRIX):
+            return ""
+        if product in MADE_BY:
+            return MADE_BY[product]
+        name = str(self.settings.values(self._parsed_input)[CHOSEN_BY[product]])
+        if name == GIVEN and self.source.kind == TEXT:
+            raise UllgramError(f"the parser {GIVEN!r} needs parse files: .ull or .conllu")
+        return "" if name == GIVEN else name
+
+    def _plan_stage(self, product: str, name: str) -> Step:
+        stage = find_stage(name)
+        order = ["corpus", "pairs", "parses", "untrimmed", "sections", "clustering", "grammar"]
+        allowed = order[: order.index(product)]
+        allowed += ["classes", "clustering"] if product in ("parses", "grammar") else []
+        needs = [name for name in stage.parameters if name not in ("settings", "seed")]
+        if strange := [need for need in needs if need not in allowed]:
+            raise UllgramError(
+                f"the {stage.kind} {name!r} asks for {strange[0]!r}; a {stage.kind} may take "
+                f"{', '.join(dict.fromkeys(allowed))}, settings and seed"
+            )
+        steps = tuple((need, self.plan(need, product == "parses")) for need in needs)
+        return Step(product, stage, self.settings.options(name, self._parsed_input), steps)
+
+    def _need(self, name: str, step: Step) -> Any:
+        if step.stage is None:
+            return self.source.corpus if name == "corpus" else self.source.data
+        if step not in self._made:
+            self._made[step] = self._resume_or_make(step, step.stage)
+        made = self._made[step]
+        return made.main_classes(len(self._word_counts)) if name == "classes" else made
+
+    def _resume_or_make(self, step: Step, stage: Stage) -> Any:
+        checkpoints = None if step.product == "grammar" else self.source.checkpoints
+        if checkpoints:
+            for earlier in step.walk():  # even if never loaded, they are cleared in the end
+                checkpoints.path(self.key(earlier))
+            saved = checkpoints.load(self.key(step), lambda: self.source.corpus)
+            if saved is not None:
+                self.resumed.append(stage.name)
+                return saved
+        arguments = {name: self._need(name, needed) for name, needed in step.needs}
+        arguments |= {"settings": step.options, "seed": self.settings.seed}
+        began = time.perf_counter()
+        made = stage.function(**{name: arguments[name] for name in stage.parameters})
+        if step.product == "clustering" and not isinstance(made, Clustering):
+            made = self._clustering_of(np.asarray(made), stage)
+        if checkpoints:
+            corpus: Corpus | None = self.source.corpus if step.product == "parses" else None
+            checkpoints.save(self.key(step), made, time.perf_counter() - began, corpus)
+        return made
+
+    def _clustering_of(self, labels: np.ndarray, stage: Stage) -> Clustering:
+        size = len(self._word_counts)  # a matrix has one more row, the wall's
+        fits = labels.shape in ((size,), (size + 1,)) and labels.dtype.kind in "iu"
+        if not fits or labels.min() < NO_CLASS:
+            raise UllgramError(
+                f"the clusterer {stage.name!r} must return a class number for each of the "
+                f"{size} words, or a Clustering"
+            )
+        return Clustering.from_labels(labels[:size], self._word_counts)
+
+
+def learn_grammar(
+    inputs: Inputs, settings: Settings | None = None, encoding: str = "utf-8"
+) -> Grammar:
+    """Learn from files or folders of text or parses, or from a `Corpus`, `Parses` or `Sections`."""
+    run = Run(Source(inputs, encoding), settings or Settings())
+    run.refuse_idle_changes()
+    return run.grammar()
+
+
+def _needs_only_text(clusterer: str) -> bool:
+    return {"corpus", "pairs", "settings", "seed"}.issuperset(find_stage(clusterer).parameters)
+
+
+def _option_values(options: Any) -> dict[str, Any]:
+    return {field.name: getattr(options, field.name) for field in fields(options)}

@@ -1,0 +1,91 @@
+"""The stages of the pipeline, ours and other packages', by name.
+
+A stage is a function whose parameters name what it needs: products of other stages (`corpus`,
+`pairs`, `parses`, `untrimmed`, `sections`, `clustering`, `classes`), the `seed`, and `settings`,
+whose annotation is the frozen dataclass of its options. Another package adds one through the
+entry point group `ullgram.<kind>s`. A stage's module is imported only when the stage is wanted.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, get_type_hints
+
+from ullgram.errors import UllgramError
+from ullgram.learn.options import unknown_name
+
+# Names are unique across kinds, since options are spelled `stage.option`.
+BUILT_IN = {
+    "counter": {
+        "any": "published.pairs:any_pairs",
+        "window": "published.pairs:window_pairs",
+    },
+    "parser": {
+        "valence": "valence:valence_parses",
+    },
+    "matrix": {},
+    "clusterer": {
+        "exchange": "exchange:exchange_classes",
+    },
+    "builder": {
+        "factored": "factored:factored_grammar",
+    },
+    "measure": {},
+}
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    pass
+
+
+@dataclass(frozen=True)
+class Stage:
+    kind: str
+    name: str
+    function: Callable[..., Any]
+    parameters: tuple[str, ...]
+    options: type
+    version: str  # of the package that a plugin comes from
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+
+@cache
+def _entry_points() -> dict[str, tuple[str, EntryPoint]]:
+    found = {
+        name: (kind, EntryPoint(name, f"ullgram.learn.{place}", f"ullgram.{kind}s"))
+        for kind, places in BUILT_IN.items()
+        for name, place in places.items()
+    }
+    installed = entry_points()
+    for kind in BUILT_IN:
+        for point in sorted(installed.select(group=f"ullgram.{kind}s"), key=lambda p: p.value):
+            found.setdefault(point.name, (kind, point))  # a plugin never replaces a stage
+    return found
+
+
+def stage_names(kind: str | None = None) -> list[str]:
+    return [name for name, (its_kind, _) in _entry_points().items() if kind in (None, its_kind)]
+
+
+@cache
+def find_stage(name: str, kind: str | None = None) -> Stage:
+    if name not in stage_names(kind):
+        raise unknown_name(kind or "stage", name, stage_names(kind))
+    kind, point = _entry_points()[name]
+    try:
+        function = point.load()
+        options = get_type_hints(function).get("settings", NoOptions)
+    except (ImportError, AttributeError, NameError, SyntaxError) as error:
+        raise UllgramError(f"the {kind} {name!r} ({point.value}) does not load: {error}") from None
+    if not (isinstance(options, type) and is_dataclass(options)):
+        raise UllgramError(f"the {kind} {name!r} must annotate `settings` with a dataclass")
+    parameters = tuple(inspect.signature(function).parameters)
+    return Stage(
+        kind, name, function, parameters, options, point.dist.version if point.dist else ""
+    )
