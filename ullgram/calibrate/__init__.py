@@ -1,0 +1,1 @@
+"""Known grammars in, learned grammars out: generate, learn and compare their languages."""
