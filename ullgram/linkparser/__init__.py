@@ -1,0 +1,22 @@
+"""The only code that touches liblink-grammar. It parses in worker processes."""
+
+from ullgram.linkparser.dictionaries import dictionary_folder, fingerprint
+from ullgram.linkparser.generator import generate_sentences
+from ullgram.linkparser.library import LibraryMissingError, library_version
+from ullgram.linkparser.parser import Disjunct, Parser, parse_sentences
+from ullgram.linkparser.results import Linkage, ParseResult, ParseSettings, Status
+
+__all__ = [
+    "Disjunct",
+    "LibraryMissingError",
+    "Linkage",
+    "ParseResult",
+    "ParseSettings",
+    "Parser",
+    "Status",
+    "dictionary_folder",
+    "fingerprint",
+    "generate_sentences",
+    "library_version",
+    "parse_sentences",
+]

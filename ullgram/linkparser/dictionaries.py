@@ -1,0 +1,45 @@
+"""Where a dictionary is, which files it is made of, and their fingerprint."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from ullgram.errors import UllgramError
+from ullgram.files import StrPath
+from ullgram.linkparser.library import languages_folder
+
+_NAMED_FILE = re.compile(rb'#include\s+"/?([^"\n]+)"|/([^\s:;"/][^\s:;"]*)')
+
+
+def dictionary_folder(dictionary: StrPath) -> Path:
+    """The folder for a path, a `.ulg` file, a shipped grammar or a Link Grammar language."""
+    from ullgram.compiler import resolve_dictionary  # here, so that workers never load it
+
+    languages = languages_folder()  # first, so that a missing library is what the user hears of
+    folder = languages / resolve_dictionary(os.fspath(dictionary))
+    if not folder.is_dir():
+        raise UllgramError(f"{dictionary}: no such dictionary folder, grammar or language")
+    return folder
+
+
+def dictionary_files(folder: Path) -> dict[str, bytes]:
+    """The content of each file that the library reads, by its path from the folder's parent."""
+    files: dict[str, bytes] = {}
+    pending = [f"{folder.name}/{p.name}" for p in (*folder.glob("4.0.*"), folder / "dict.db")]
+    while pending:
+        name = pending.pop()
+        if name not in files and os.path.isfile(folder.parent / name):  # noqa: PTH113
+            files[name] = content = (folder.parent / name).read_bytes()
+            if not name.endswith(".db"):
+                pending += [os.fsdecode(a or b) for a, b in _NAMED_FILE.findall(content)]
+    return dict(sorted(files.items()))
+
+
+def fingerprint(folder: Path) -> str:
+    """A hash of the dictionary's content, which stays the same when the folder is moved."""
+    digest = hashlib.sha256()
+    for name, content in dictionary_files(folder).items():
+        digest.update(os.fsencode(f"{name.removeprefix(folder.name)} {len(content)}\n"))
+        digest.update(content)
+    return digest.hexdigest()

@@ -1,0 +1,206 @@
+"""A loaded dictionary. The library can abort or hang, so only a worker process makes one."""
+
+import os
+import re
+from bisect import bisect_left
+from dataclasses import replace
+from typing import Any
+
+from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, NO_HEAD, WALL, Link, Sentence
+from ullgram.errors import UllgramError
+from ullgram.linkparser.library import MessageHandler, library
+from ullgram.linkparser.results import Linkage, ParseResult, ParseSettings, Span, Status
+
+MAX_WORDS = 253  # the library's, walls included
+MAX_SENTENCE_CHARACTERS = 20_000
+ERROR_SEVERITY = 2
+
+_GUESS_MARK = re.compile(r"\[[?!~](<[^\]]*>)?\]")
+_UNKNOWN_MESSAGE = re.compile(r"Word '(.*)': word is unknown")
+_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
+_DISJUNCT = re.compile(r"^\s*(\S+): \[\d+\]\s*(-?[\d.]+)= (.*?) ?<> ?(.*)$", re.M)
+
+
+class Engine:
+    def __init__(self, folder: str, settings: ParseSettings) -> None:
+        self.library, self.settings = library(), settings
+        self.errors: list[str] = []
+        self.handler = MessageHandler(self._note)  # the library does not keep it alive
+        self.library.lg_error_set_handler(self.handler, None)
+        self.dictionary = self.library.dictionary_create_lang(os.fsencode(folder))
+        if not self.dictionary:
+            reasons = "\n".join(self.errors)
+            raise UllgramError(f"Link Grammar cannot load {folder}:\n{reasons}")
+        self.options = self.library.parse_options_create()
+        cost_limit = settings.cost_limit
+        if cost_limit is None:
+            cost_limit = self.library.linkgrammar_get_dict_max_disjunct_cost(self.dictionary)
+        self.library.parse_options_set_disjunct_cost(self.options, cost_limit)
+        self.library.parse_options_set_verbosity(self.options, 0)
+        self.library.parse_options_set_spell_guess(self.options, 0)
+        self.library.parse_options_set_linkage_limit(self.options, settings.linkage_limit)
+        self.library.parse_options_set_max_parse_time(self.options, settings.timeout)
+
+    def parse(self, text: str) -> ParseResult:
+        result = self._parse(text)
+        if self.settings.guess or not result.unknown:
+            return result
+        unknown: tuple[Span, ...] = ()
+        while result.unknown and not set(result.unknown) <= set(unknown):
+            unknown = tuple(sorted({*unknown, *result.unknown}))
+            characters = list(text)
+            for start, end in unknown:  # spaces keep the other words' offsets
+                characters[start:end] = " " * (end - start)
+            result = self._parse("".join(characters))
+        return _with_unlinked(result, text, unknown, self.settings)
+
+    def disjuncts(self, word: str) -> list[tuple[str, float, list[str], list[str]]]:
+        query = _UNSENDABLE.sub(" ", word).encode() + b"//"
+        listing = self.library.dict_display_word_expr(self.dictionary, query, self.options) or b""
+        return [
+            (entry, float(cost), left.split(), right.split())
+            for entry, cost, left, right in _DISJUNCT.findall(listing.decode(errors="replace"))
+        ]
+
+    def _note(self, message: Any, _: int | None) -> None:
+        if message.contents.severity <= ERROR_SEVERITY:
+            self.errors.append(message.contents.text.decode(errors="replace").strip())
+
+    def _parse(self, text: str) -> ParseResult:
+        sendable = _UNSENDABLE.sub(" ", text)
+        if not sendable.strip():  # the library aborts on an empty sentence
+            return ParseResult(text, Status.EMPTY)
+        if len(text) > MAX_SENTENCE_CHARACTERS or len(text.split()) > MAX_WORDS:
+            return ParseResult(text, Status.TOO_LONG)
+        self.errors.clear()
+        sentence = self.library.sentence_create(sendable.encode(), self.dictionary)
+        try:
+            valid = self._try(sentence, 0, 0)
+            if valid == 0 and self.settings.nulls and not self._timed_out():
+                valid = self._try(sentence, 1, self.library.sentence_length(sentence))
+            if valid <= 0:
+                return self._failure(text, sentence, valid)
+            return self._success(text, sentence, valid)
+        finally:
+            self.library.sentence_delete(sentence)
+
+    def _try(self, sentence: int, fewest_nulls: int, most_nulls: int) -> int:
+        self.library.parse_options_set_min_null_count(self.options, fewest_nulls)
+        self.library.parse_options_set_max_null_count(self.options, most_nulls)
+        self.library.parse_options_reset_resources(self.options)
+        return self.library.sentence_parse(sentence, self.options)
+
+    def _timed_out(self) -> bool:
+        return self.library.parse_options_timer_expired(self.options)
+
+    def _failure(self, text: str, sentence: int, valid: int) -> ParseResult:
+        if valid == 0:
+            return ParseResult(text, Status.TIMED_OUT if self._timed_out() else Status.NO_LINKAGE)
+        if words := [match[1] for e in self.errors if (match := _UNKNOWN_MESSAGE.match(e))]:
+            return ParseResult(text, Status.UNKNOWN_WORD, unknown=_find_words(words, text))
+        if self.library.sentence_length(sentence) > MAX_WORDS:
+            return ParseResult(text, Status.TOO_LONG)
+        return ParseResult(text, Status.NO_LINKAGE)
+
+    def _success(self, text: str, sentence: int, valid: int) -> ParseResult:
+        distinct: dict[Sentence, float] = {}
+        unknown: tuple[Span, ...] = ()
+        for index in range(valid):
+            if len(distinct) >= self.settings.linkages:
+                break
+            if linkage := self.library.linkage_create(index, sentence, self.options):
+                parsed, unlisted = self._read(text, linkage)
+                unknown = unknown if distinct else unlisted
+                distinct.setdefault(parsed, round(self.library.linkage_disjunct_cost(linkage), 4))
+                self.library.linkage_delete(linkage)
+        if self.settings.linkages and not distinct:
+            return ParseResult(text, Status.NO_LINKAGE)
+        nulls = self.library.sentence_null_count(sentence)
+        count = self.library.sentence_num_linkages_found(sentence)
+        return ParseResult(
+            text,
+            Status.NULL_LINKED if nulls else Status.COMPLETE,
+            tuple(map(Linkage._make, distinct.items())),
+            nulls,
+            count,
+            count > self.settings.linkage_limit,
+            unknown,
+        )
+
+    def _read(self, text: str, linkage: int) -> tuple[Sentence, tuple[Span, ...]]:
+        """The linkage without the right wall, and its unknown words."""
+        library = self.library
+        spans, categories, unknown, positions = list[Span](), list[str](), list[Span](), {}
+        for word in range(library.linkage_get_num_words(linkage)):
+            start = library.linkage_get_word_char_start(linkage, word)
+            end = min(library.linkage_get_word_char_end(linkage, word), len(text))
+            shown = library.linkage_get_word(linkage, word).decode(errors="replace")
+            if start >= end:
+                positions.update({word: WALL} if word == 0 else {})
+                continue
+            spans.append((start, end))
+            positions[word] = len(spans)
+            category, listed = self._describe(text[start:end], shown)
+            categories.append(category)
+            if not listed:
+                unknown.append((start, end))
+        links = []
+        for link in range(library.linkage_get_num_links(linkage)):
+            left = positions.get(library.linkage_get_link_lword(linkage, link))
+            right = positions.get(library.linkage_get_link_rword(linkage, link))
+            if left is not None and right is not None:
+                label = library.linkage_get_link_label(linkage, link).decode(errors="replace")
+                links.append(Link(left, right, label, self._head(linkage, link)))
+        return Sentence(text, tuple(spans), tuple(sorted(links)), tuple(categories)), tuple(unknown)
+
+    def _describe(self, token: str, shown: str) -> tuple[str, bool]:
+        """A word's subscript, and whether the dictionary lists it, from its shown form."""
+        if shown.lower() == f"[{token.lower()}]":  # unlinked, and shown without any guess mark
+            return "", self._lists(token) or self._lists(token[0].lower() + token[1:])
+        rest = shown[len(token) :]
+        guess = _GUESS_MARK.match(rest)
+        rest = rest[guess.end() :] if guess else rest
+        return rest[1:] if rest.startswith(".") else "", not guess
+
+    def _lists(self, word: str) -> bool:
+        found = self.library.dictionary_lookup_list(self.dictionary, word.encode(errors="replace"))
+        self.library.free_lookup_list(self.dictionary, found)
+        return bool(found)
+
+    def _head(self, linkage: int, link: int) -> int:
+        left = self.library.linkage_get_link_llabel(linkage, link)[:1]
+        right = self.library.linkage_get_link_rlabel(linkage, link)[:1]
+        if left == b"h" or right == b"d":
+            return HEAD_LEFT
+        return HEAD_RIGHT if left == b"d" or right == b"h" else NO_HEAD
+
+
+def _find_words(words: list[str], text: str) -> tuple[Span, ...]:
+    """Where the words that an error message names stand in the text."""
+    named = "|".join(map(re.escape, sorted(set(words), key=lambda word: (-len(word), word))))
+    whole = rf"(?<!\w)(?:{named})(?!\w)|(?=\W)(?:{named})(?<=\W)"
+    return tuple(match.span() for match in re.finditer(whole, text))
+
+
+def _with_unlinked(
+    result: ParseResult, text: str, unknown: tuple[Span, ...], settings: ParseSettings
+) -> ParseResult:
+    """Put back, as null-linked tokens, the words that were blanked out for parsing."""
+    if not settings.nulls:
+        return ParseResult(text, Status.UNKNOWN_WORD, unknown=unknown)
+    if result.status is Status.EMPTY:
+        result = ParseResult(text, Status.COMPLETE, (Linkage(Sentence(text), 0.0),), count=1)
+    if result.status not in (Status.COMPLETE, Status.NULL_LINKED):
+        return replace(result, text=text, unknown=unknown)
+    linkages = []
+    for known, cost in result.linkages:
+        category_of = dict(zip(known.spans, known.categories, strict=True))
+        spans = tuple(sorted(known.spans + unknown))
+        moved = [WALL, *(bisect_left(spans, span) + 1 for span in known.spans)]
+        links = tuple(x._replace(left=moved[x.left], right=moved[x.right]) for x in known.links)
+        categories = tuple(category_of.get(span, "") for span in spans)
+        linkages.append(Linkage(Sentence(text, spans, links, categories), cost))
+    nulls = result.nulls + len(unknown)
+    return ParseResult(
+        text, Status.NULL_LINKED, tuple(linkages), nulls, result.count, result.sampled, unknown
+    )

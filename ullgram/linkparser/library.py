@@ -1,0 +1,100 @@
+"""The functions of liblink-grammar that ullgram calls, through ctypes."""
+
+import ctypes
+import re
+from ctypes import c_bool, c_char_p, c_float, c_int, c_size_t, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ullgram.errors import UllgramError
+
+HOW_TO_INSTALL = (
+    "install it with `sudo apt-get install link-grammar` (Debian, Ubuntu) or "
+    "`brew install link-grammar` (macOS), or from https://github.com/opencog/link-grammar"
+)
+LIBRARY_NAMES = (
+    "liblink-grammar.so.5",
+    "liblink-grammar.5.dylib",
+    "/opt/homebrew/lib/liblink-grammar.5.dylib",
+)
+
+
+class LibraryMissingError(UllgramError):
+    """Link Grammar is not installed."""
+
+
+class Message(ctypes.Structure):
+    _fields_ = (("severity", c_int), ("label", c_char_p), ("text", c_char_p))
+
+
+MessageHandler = ctypes.CFUNCTYPE(None, ctypes.POINTER(Message), c_void_p)
+
+_SIGNATURES: list[tuple[Any, list[Any], str]] = [
+    (c_char_p, [], "linkgrammar_get_version linkgrammar_get_configuration"),
+    (c_void_p, [MessageHandler, c_void_p], "lg_error_set_handler"),
+    (c_void_p, [c_char_p], "dictionary_create_lang"),
+    (c_float, [c_void_p], "linkgrammar_get_dict_max_disjunct_cost linkage_disjunct_cost"),
+    (c_void_p, [c_void_p, c_char_p], "dictionary_lookup_list"),
+    (None, [c_void_p, c_void_p], "free_lookup_list"),
+    (c_char_p, [c_void_p, c_char_p, c_void_p], "dict_display_word_expr"),
+    (c_void_p, [], "parse_options_create"),
+    (None, [c_void_p, c_float], "parse_options_set_disjunct_cost"),
+    (
+        None,
+        [c_void_p, c_int],
+        "parse_options_set_verbosity parse_options_set_spell_guess parse_options_set_linkage_limit "
+        "parse_options_set_min_null_count parse_options_set_max_null_count "
+        "parse_options_set_max_parse_time",
+    ),
+    (c_bool, [c_void_p], "parse_options_timer_expired"),
+    (None, [c_void_p], "parse_options_reset_resources sentence_delete linkage_delete"),
+    (c_void_p, [c_char_p, c_void_p], "sentence_create"),
+    (c_int, [c_void_p, c_void_p], "sentence_parse"),
+    (c_int, [c_void_p], "sentence_length sentence_null_count sentence_num_linkages_found"),
+    (c_void_p, [c_size_t, c_void_p, c_void_p], "linkage_create"),
+    (c_size_t, [c_void_p], "linkage_get_num_words linkage_get_num_links"),
+    (
+        c_size_t,
+        [c_void_p, c_size_t],
+        "linkage_get_link_lword linkage_get_link_rword "
+        "linkage_get_word_char_start linkage_get_word_char_end",
+    ),
+    (
+        c_char_p,
+        [c_void_p, c_size_t],
+        "linkage_get_word linkage_get_link_label linkage_get_link_llabel linkage_get_link_rlabel",
+    ),
+]
+
+
+@cache
+def library() -> ctypes.CDLL:
+    for name in LIBRARY_NAMES:
+        try:
+            loaded = ctypes.CDLL(name)
+            break
+        except OSError:
+            continue
+    else:
+        raise LibraryMissingError(f"this needs the Link Grammar library; {HOW_TO_INSTALL}")
+    for result, arguments, names in _SIGNATURES:
+        for name in names.split():
+            if not hasattr(loaded, name):
+                raise LibraryMissingError(
+                    f"this needs Link Grammar 5.12 or later; {HOW_TO_INSTALL}"
+                )
+            function = getattr(loaded, name)
+            function.restype, function.argtypes = result, arguments
+    return loaded
+
+
+def library_version() -> str:
+    return library().linkgrammar_get_version().decode().removeprefix("link-grammar-")
+
+
+def languages_folder() -> Path:
+    """Where the library's own dictionaries, such as `en`, are installed."""
+    configuration = library().linkgrammar_get_configuration().decode()
+    folder = re.search(r"DICTIONARY_DIR=(.*)", configuration)
+    return Path(folder[1] if folder else "/usr/share/link-grammar")

@@ -1,0 +1,102 @@
+"""Parsing with any Link Grammar dictionary, on this machine's cores or on a cluster."""
+
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ullgram.errors import UllgramError
+from ullgram.files import StrPath
+from ullgram.linkparser.dictionaries import dictionary_files, dictionary_folder
+from ullgram.linkparser.pool import Pool
+from ullgram.linkparser.results import ParseResult, ParseSettings, Status
+from ullgram.parallel import map_shards, on_cluster, worker_count
+
+SHARD_SENTENCES = 250
+DEFAULT_SETTINGS = ParseSettings()
+
+
+class Disjunct(NamedTuple):
+    """As the library lists it. On each side, earlier connectors reach nearer words."""
+
+    entry: str  # the word with its subscript
+    cost: float
+    left: tuple[str, ...]
+    right: tuple[str, ...]
+
+
+class Parser:
+    """A dictionary kept loaded in worker processes, which serve one call at a time."""
+
+    def __init__(
+        self,
+        dictionary: StrPath,
+        settings: ParseSettings = DEFAULT_SETTINGS,
+        workers: int | None = None,
+    ) -> None:
+        self.folder, self.settings = dictionary_folder(dictionary), settings
+        self._pool = Pool(self.folder, settings, workers or worker_count())
+        weakref.finalize(self, self._pool.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def parse(self, text: str) -> ParseResult:
+        (result,) = self.parse_all([text])
+        return result
+
+    def parse_all(self, texts: Iterable[str]) -> Iterator[ParseResult]:
+        """One result for each text, in order, failures included."""
+        for text, answer in self._pool.run("parse", texts):
+            failed = isinstance(answer, Status)
+            yield ParseResult(text, answer) if failed else ParseResult.from_record(text, answer)
+
+    def disjuncts(self, word: str) -> list[Disjunct]:
+        """The disjuncts of `word` that are within the cost limit."""
+        ((_, answer),) = self._pool.run("disjuncts", [word])
+        if isinstance(answer, Status):
+            raise UllgramError(f"Link Grammar {answer} while listing the disjuncts of {word}")
+        return [Disjunct(entry, cost, tuple(a), tuple(b)) for entry, cost, a, b in answer]
+
+
+def parse_sentences(
+    dictionary: StrPath, texts: Iterable[str], settings: ParseSettings = DEFAULT_SETTINGS
+) -> Iterator[ParseResult]:
+    """One result for each text, in order, failures included.
+
+    `dictionary` is a folder, a `.ulg` file, a shipped grammar or a Link Grammar language.
+    """
+    if not on_cluster():
+        with Parser(dictionary, settings) as parser:
+            yield from parser.parse_all(texts)
+        return
+    folder, source = dictionary_folder(dictionary), iter(texts)
+    shards = iter(lambda: list(islice(source, SHARD_SENTENCES)), [])
+    files = dictionary_files(folder)
+    for results in map_shards(_parse_shard, shards, folder.name, files, settings):
+        yield from results
+
+
+def _parse_shard(
+    texts: list[str], name: str, files: dict[str, bytes], settings: ParseSettings
+) -> list[ParseResult]:
+    """The dictionary travels with the task, so that a cluster needs no shared disk."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for relative, content in files.items():
+            path = Path(scratch, relative).resolve()
+            if not path.is_relative_to(Path(scratch).resolve()):
+                raise UllgramError(
+                    f"{relative} is too far from its dictionary to send to a cluster"
+                )
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        with Parser(Path(scratch, name), settings, workers=1) as parser:
+            return list(parser.parse_all(texts))

@@ -1,0 +1,57 @@
+"""A worker process: `python -m ullgram.linkparser.worker FOLDER SETTINGS`.
+
+It says whether the dictionary loaded, then answers each line of JSON with another.
+"""
+
+import json
+import locale
+import os
+import resource
+import signal
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from ullgram.errors import UllgramError
+from ullgram.linkparser.engine import Engine
+from ullgram.linkparser.results import ParseSettings
+
+
+def main(folder: str, settings_json: str) -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="ascii")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # the library prints there
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(locale.Error):  # the library falls back on this locale to lower capitals
+        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+
+    def answer(content: Any) -> None:
+        answers.write(json.dumps(content, separators=(",", ":")) + "\n")
+        answers.flush()
+
+    settings = ParseSettings(**json.loads(settings_json))
+    try:
+        engine = Engine(folder, settings)
+    except UllgramError as error:
+        answer({"error": str(error)})
+        threading.Event().wait()
+    answer({})
+    while True:
+        task, text = json.loads(requests.get())
+        # The library looks at its own timer only now and then. This signal ends the process.
+        signal.setitimer(signal.ITIMER_PROF, settings.hard_limit)
+        answer(engine.parse(text).as_record() if task == "parse" else engine.disjuncts(text))
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    """However the parent ends, this pipe closes; the worker follows it even in mid-parse."""
+    for line in sys.stdin.buffer:
+        requests.put(line)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
