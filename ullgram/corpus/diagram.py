@@ -24,7 +24,7 @@ def draw_diagram(sentence: Sentence, width: int | None = None) -> str:
         for row in rows[: level + 1]:
             for column in (centres[link.left], centres[link.right]):
                 row[column] = "|" if row[column] in " -" else row[column]
-    ends_at = [start + _width(word) for start, word in zip(starts, words, strict=True)]
+    ends_at = [start + text_width(word) for start, word in zip(starts, words, strict=True)]
     parts = []
     for first, last in pairwise(_breaks(starts, ends_at, width)):
         end = starts[last] if last < len(words) else None
@@ -60,11 +60,11 @@ def _columns(words: list[str], links: list[Link]) -> tuple[list[int], list[int]]
     """Where each word starts and where its links end, with room for every label."""
     starts, centres, free = list[int](), list[int](), 0
     for position, word in enumerate(words):
-        half = _width(word) // 2
+        half = text_width(word) // 2
         needed = [centres[x.left] + len(x.label) + 3 for x in links if x.right == position]
         centres.append(max([free + half, *needed]))
         starts.append(centres[-1] - half)
-        free = starts[-1] + _width(word) + bool(word)
+        free = starts[-1] + text_width(word) + bool(word)
     return starts, centres
 
 
@@ -76,5 +76,5 @@ def _breaks(starts: list[int], ends: list[int], width: int | None) -> list[int]:
     return [*breaks, len(starts)]
 
 
-def _width(word: str) -> int:
+def text_width(word: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in word)

@@ -2,9 +2,11 @@
 
 from ullgram.linkparser.dictionaries import dictionary_folder, fingerprint
 from ullgram.linkparser.generator import generate_sentences
+from ullgram.linkparser.guessing import guessing_any_class
 from ullgram.linkparser.library import LibraryMissingError, library_version
 from ullgram.linkparser.parser import Disjunct, Parser, parse_sentences
 from ullgram.linkparser.results import Linkage, ParseResult, ParseSettings, Status
+from ullgram.linkparser.writers import format_result
 
 __all__ = [
     "Disjunct",
@@ -16,7 +18,9 @@ __all__ = [
     "Status",
     "dictionary_folder",
     "fingerprint",
+    "format_result",
     "generate_sentences",
+    "guessing_any_class",
     "library_version",
     "parse_sentences",
 ]

@@ -3,6 +3,9 @@
 import hashlib
 import os
 import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ullgram.errors import UllgramError
@@ -43,3 +46,16 @@ def fingerprint(folder: Path) -> str:
         digest.update(os.fsencode(f"{name.removeprefix(folder.name)} {len(content)}\n"))
         digest.update(content)
     return digest.hexdigest()
+
+
+@contextmanager
+def temporary_copy(name: str, files: dict[str, bytes]) -> Iterator[Path]:
+    """The folder `name`, made again from its `dictionary_files`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for relative, content in files.items():
+            path = Path(scratch, relative).resolve()
+            if not path.is_relative_to(Path(scratch).resolve()):
+                raise UllgramError(f"{relative} lies too far from its dictionary to be copied")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        yield Path(scratch, name)

@@ -4,6 +4,7 @@ import os
 import re
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, NO_HEAD, WALL, Link, Sentence
@@ -23,7 +24,7 @@ _DISJUNCT = re.compile(r"^\s*(\S+): \[\d+\]\s*(-?[\d.]+)= (.*?) ?<> ?(.*)$", re.
 
 class Engine:
     def __init__(self, folder: str, settings: ParseSettings) -> None:
-        self.library, self.settings = library(), settings
+        self.library, self.folder, self.settings = library(), folder, settings
         self.errors: list[str] = []
         self.handler = MessageHandler(self._note)  # the library does not keep it alive
         self.library.lg_error_set_handler(self.handler, None)
@@ -61,6 +62,15 @@ class Engine:
             (entry, float(cost), left.split(), right.split())
             for entry, cost, left, right in _DISJUNCT.findall(listing.decode(errors="replace"))
         ]
+
+    def word_classes(self) -> list[list[str]]:
+        """The library lists its entries only in a dictionary that was loaded for generation."""
+        self.library.parse_options_set_test(self.options, b"generate")
+        dictionary = self.library.dictionary_create_lang(os.fsencode(self.folder))
+        self.library.parse_options_set_test(self.options, b"")
+        categories = self.library.dictionary_get_categories(dictionary) if dictionary else None
+        listed = takewhile(lambda category: category.word_count, categories or ())
+        return [[w.decode(errors="replace") for w in c.words[: c.word_count]] for c in listed]
 
     def _note(self, message: Any, _: int | None) -> None:
         if message.contents.severity <= ERROR_SEVERITY:
@@ -105,15 +115,16 @@ class Engine:
     def _success(self, text: str, sentence: int, valid: int) -> ParseResult:
         distinct: dict[Sentence, float] = {}
         unknown: tuple[Span, ...] = ()
+        wanted = max(self.settings.linkages, not self.settings.guess)  # one shows what was guessed
         for index in range(valid):
-            if len(distinct) >= self.settings.linkages:
+            if len(distinct) >= wanted:
                 break
             if linkage := self.library.linkage_create(index, sentence, self.options):
                 parsed, unlisted = self._read(text, linkage)
                 unknown = unknown if distinct else unlisted
                 distinct.setdefault(parsed, round(self.library.linkage_disjunct_cost(linkage), 4))
                 self.library.linkage_delete(linkage)
-        if self.settings.linkages and not distinct:
+        if wanted and not distinct:
             return ParseResult(text, Status.NO_LINKAGE)
         nulls = self.library.sentence_null_count(sentence)
         count = self.library.sentence_num_linkages_found(sentence)
@@ -140,7 +151,7 @@ class Engine:
                 continue
             spans.append((start, end))
             positions[word] = len(spans)
-            category, listed = self._describe(text[start:end], shown)
+            category, listed = self._describe(text, start, end, shown)
             categories.append(category)
             if not listed:
                 unknown.append((start, end))
@@ -153,10 +164,13 @@ class Engine:
                 links.append(Link(left, right, label, self._head(linkage, link)))
         return Sentence(text, tuple(spans), tuple(sorted(links)), tuple(categories)), tuple(unknown)
 
-    def _describe(self, token: str, shown: str) -> tuple[str, bool]:
+    def _describe(self, text: str, start: int, end: int, shown: str) -> tuple[str, bool]:
         """A word's subscript, and whether the dictionary lists it, from its shown form."""
+        token = text[start:end]
         if shown.lower() == f"[{token.lower()}]":  # unlinked, and shown without any guess mark
-            return "", self._lists(token) or self._lists(token[0].lower() + token[1:])
+            after_word = text[:start].rstrip()[-1:].isalnum()
+            lowered = token if after_word else token[0].lower() + token[1:]
+            return "", self._lists(token) or self._lists(lowered)
         rest = shown[len(token) :]
         guess = _GUESS_MARK.match(rest)
         rest = rest[guess.end() :] if guess else rest

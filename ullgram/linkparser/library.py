@@ -24,6 +24,17 @@ class LibraryMissingError(UllgramError):
     """Link Grammar is not installed."""
 
 
+class Category(ctypes.Structure):
+    """The words of one entry, in a dictionary that was loaded for generation."""
+
+    _fields_ = (
+        ("word_count", ctypes.c_uint),
+        ("name", c_char_p),
+        ("expression", c_void_p),
+        ("words", ctypes.POINTER(c_char_p)),
+    )
+
+
 class Message(ctypes.Structure):
     _fields_ = (("severity", c_int), ("label", c_char_p), ("text", c_char_p))
 
@@ -38,7 +49,9 @@ _SIGNATURES: list[tuple[Any, list[Any], str]] = [
     (c_void_p, [c_void_p, c_char_p], "dictionary_lookup_list"),
     (None, [c_void_p, c_void_p], "free_lookup_list"),
     (c_char_p, [c_void_p, c_char_p, c_void_p], "dict_display_word_expr"),
+    (ctypes.POINTER(Category), [c_void_p], "dictionary_get_categories"),
     (c_void_p, [], "parse_options_create"),
+    (None, [c_void_p, c_char_p], "parse_options_set_test"),
     (None, [c_void_p, c_float], "parse_options_set_disjunct_cost"),
     (
         None,

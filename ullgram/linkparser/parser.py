@@ -1,21 +1,25 @@
 """Parsing with any Link Grammar dictionary, on this machine's cores or on a cluster."""
 
-import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
-from ullgram.linkparser.dictionaries import dictionary_files, dictionary_folder
+from ullgram.linkparser.dictionaries import dictionary_files, dictionary_folder, temporary_copy
 from ullgram.linkparser.pool import Pool
 from ullgram.linkparser.results import ParseResult, ParseSettings, Status
 from ullgram.parallel import map_shards, on_cluster, worker_count
 
 SHARD_SENTENCES = 250
+SUBSCRIPT_MARK = "\x03"
 DEFAULT_SETTINGS = ParseSettings()
+
+
+class Entry(NamedTuple):
+    word: str
+    subscript: str
 
 
 class Disjunct(NamedTuple):
@@ -61,10 +65,20 @@ class Parser:
 
     def disjuncts(self, word: str) -> list[Disjunct]:
         """The disjuncts of `word` that are within the cost limit."""
-        ((_, answer),) = self._pool.run("disjuncts", [word])
+        listed = self._ask("disjuncts", word)
+        return [Disjunct(entry, cost, tuple(a), tuple(b)) for entry, cost, a, b in listed]
+
+    def word_classes(self) -> list[list[Entry]]:
+        """The words of each entry of the dictionary."""
+        return [[Entry(*w.partition(SUBSCRIPT_MARK)[::2]) for w in c] for c in self._ask("classes")]
+
+    def _ask(self, task: str, word: str = "") -> Any:
+        ((_, answer),) = self._pool.run(task, [word])
         if isinstance(answer, Status):
-            raise UllgramError(f"Link Grammar {answer} while listing the disjuncts of {word}")
-        return [Disjunct(entry, cost, tuple(a), tuple(b)) for entry, cost, a, b in answer]
+            raise UllgramError(
+                f"Link Grammar {answer} while listing {task} of {word or self.folder}"
+            )
+        return answer
 
 
 def parse_sentences(
@@ -89,14 +103,5 @@ def _parse_shard(
     texts: list[str], name: str, files: dict[str, bytes], settings: ParseSettings
 ) -> list[ParseResult]:
     """The dictionary travels with the task, so that a cluster needs no shared disk."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for relative, content in files.items():
-            path = Path(scratch, relative).resolve()
-            if not path.is_relative_to(Path(scratch).resolve()):
-                raise UllgramError(
-                    f"{relative} is too far from its dictionary to send to a cluster"
-                )
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        with Parser(Path(scratch, name), settings, workers=1) as parser:
-            return list(parser.parse_all(texts))
+    with temporary_copy(name, files) as folder, Parser(folder, settings, workers=1) as parser:
+        return list(parser.parse_all(texts))

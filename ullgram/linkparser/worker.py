@@ -43,7 +43,10 @@ def main(folder: str, settings_json: str) -> None:
         task, text = json.loads(requests.get())
         # The library looks at its own timer only now and then. This signal ends the process.
         signal.setitimer(signal.ITIMER_PROF, settings.hard_limit)
-        answer(engine.parse(text).as_record() if task == "parse" else engine.disjuncts(text))
+        if task == "parse":
+            answer(engine.parse(text).as_record())
+        else:
+            answer(engine.disjuncts(text) if task == "disjuncts" else engine.word_classes())
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:

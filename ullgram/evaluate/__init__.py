@@ -1,0 +1,21 @@
+"""Scoring dictionaries and parses link by link, and comparing them."""
+
+from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
+from ullgram.evaluate.evaluation import Evaluation, evaluate_dictionary, score_parses
+from ullgram.evaluate.report import evaluation_tables, format_evaluation
+from ullgram.evaluate.scores import CorpusScore
+from ullgram.evaluate.settings import ScoreSettings
+from ullgram.evaluate.statistics import Counts
+
+__all__ = [
+    "CorpusScore",
+    "Counts",
+    "Evaluation",
+    "EvaluationCorpus",
+    "ScoreSettings",
+    "evaluate_dictionary",
+    "evaluation_tables",
+    "format_evaluation",
+    "load_corpus",
+    "score_parses",
+]

@@ -1,0 +1,211 @@
+"""Scoring a dictionary on corpora, or one parse file against another."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ullgram.corpus.sentence import Sentence
+from ullgram.errors import InputError, UllgramError
+from ullgram.evaluate.alignment import pair_by_text
+from ullgram.evaluate.baselines import BASELINE_PARSERS
+from ullgram.evaluate.corpora import Corpora, EvaluationCorpus, Layout, load_corpora, short_names
+from ullgram.evaluate.matching import (
+    ScoredSentence,
+    as_result,
+    filtered_out,
+    is_too_long,
+    match_sentence,
+)
+from ullgram.evaluate.references import References, ReferenceSource, dictionary_label, load_parses
+from ullgram.evaluate.scores import CorpusScore, Judgements
+from ullgram.evaluate.settings import ScoreSettings, signature
+from ullgram.files import StrPath
+from ullgram.linkparser import (
+    Parser,
+    ParseResult,
+    ParseSettings,
+    Status,
+    guessing_any_class,
+    library_version,
+    parse_sentences,
+)
+from ullgram.progress import track
+
+DEFAULT_SETTINGS, DEFAULT_PARSING = ScoreSettings(), ParseSettings()
+_UNDECIDED = (Status.TIMED_OUT, Status.CRASHED, Status.TOO_LONG)
+
+Results = list[ParseResult | None]
+
+
+@dataclass
+class Evaluation:
+    name: str
+    label: str  # of a dictionary: its name and the start of its fingerprint
+    signature: str
+    corpora: list[CorpusScore]
+
+    def as_json(self) -> dict[str, Any]:
+        corpora = [corpus.as_json() for corpus in self.corpora]
+        return {"name": self.label, "signature": self.signature, "corpora": corpora}
+
+
+def evaluate_dictionary(
+    dictionary: StrPath,
+    corpora: Corpora,
+    reference: StrPath | None = None,
+    settings: ScoreSettings = DEFAULT_SETTINGS,
+    parsing: ParseSettings = DEFAULT_PARSING,
+    encoding: str = "utf-8",
+    layout: Layout = "auto",
+) -> Evaluation:
+    """Score the first linkage of each sentence against the reference's.
+
+    `dictionary` is anything that `linkparser.Parser` takes, `adjacent` or `sequential`.
+    `reference` is a dictionary or a parse file. By default a corpus of parses is its own
+    reference, and text is parsed with Link Grammar English.
+    """
+    loaded = load_corpora(corpora, encoding, layout)
+    source = ReferenceSource(reference, encoding)
+    [name] = short_names([str(dictionary)])
+    if baseline := _baseline(dictionary):
+        label, scores = name, []
+        for corpus in loaded:
+            references = source.references(corpus)
+            results = [as_result(baseline(each)) if each else None for each in references.sentences]
+            scores.append(_score(corpus, results, references, settings))
+    else:
+        label, scores = dictionary_label(dictionary), []
+        parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
+        guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
+        with guessing(dictionary) as folder:
+            parsed = _parse_corpora(folder, loaded, settings, parsing)
+            judged = _judge(folder, loaded, parsed, settings, parsing)
+        for corpus, results, judgements in zip(
+            loaded, _with_word_classes(dictionary, parsed), judged, strict=True
+        ):
+            scores.append(_score(corpus, results, source.references(corpus), settings))
+            scores[-1].judgements = judgements
+    used = {"reference": ",".join(dict.fromkeys(score.reference for score in scores))}
+    if not baseline or any(score.reference_outcomes for score in scores):
+        used = {"link-grammar": library_version()} | used
+    return Evaluation(name, label, signature(settings, parsing, **used), scores)
+
+
+def score_parses(
+    test: StrPath | Iterable[Sentence],
+    reference: StrPath | Iterable[Sentence],
+    settings: ScoreSettings = DEFAULT_SETTINGS,
+    encoding: str = "utf-8",
+) -> Evaluation:
+    """Score parses against others; sentences pair by their text. This needs no Link Grammar.
+
+    Each side is a file, a folder or sentences; `test` may also be `adjacent` or `sequential`.
+    """
+    corpus = _parses(reference, "reference", encoding)
+    if baseline := _baseline(test):
+        tests = replace(corpus, name=str(test), sentences=list(map(baseline, corpus.sentences)))
+    else:
+        tests = _parses(test, "test", encoding)
+    paired = pair_by_text(tests.sentences, corpus.sentences)
+    unpaired = sorted(set(range(len(tests.sentences))).difference(paired))
+    if unpaired and (settings.strict or len(unpaired) == len(tests.sentences)):
+        lacking = "this sentence" if settings.strict else "any sentence of this file"
+        raise InputError(f"{corpus.name} does not have {lacking}", *tests.place(unpaired[0]))
+    results = [None if index is None else as_result(tests.sentences[index]) for index in paired]
+    [name], [corpus.name] = short_names([tests.name]), short_names([corpus.name])
+    score = _score(corpus, results, References(corpus.name, list(corpus.sentences)), settings)
+    score.unpaired = len(unpaired)
+    return Evaluation(name, name, signature(settings, reference=corpus.name), [score])
+
+
+def _baseline(name: object) -> Callable[[Sentence], Sentence] | None:
+    named = isinstance(name, str) and not Path(name).exists()
+    return BASELINE_PARSERS.get(str(name)) if named else None
+
+
+def _parses(source: StrPath | Iterable[Sentence], name: str, encoding: str) -> EvaluationCorpus:
+    if isinstance(source, str | PathLike):
+        return load_parses(source, encoding)
+    return EvaluationCorpus(name, list(source), has_parses=True)
+
+
+def _as_given(sentence: Sentence, settings: ScoreSettings) -> str:
+    return sentence.text.lower() if settings.lowercase else sentence.text
+
+
+def _parse_corpora(
+    dictionary: StrPath,
+    corpora: list[EvaluationCorpus],
+    settings: ScoreSettings,
+    parsing: ParseSettings,
+) -> list[Results]:
+    """In one stream, so that the dictionary loads once."""
+    texts = [
+        "" if is_too_long(sentence, settings) else _as_given(sentence, settings)
+        for corpus in corpora
+        for sentence in corpus.sentences
+    ]
+    parsed = iter(list(track(parse_sentences(dictionary, texts, parsing), "Parsing", len(texts))))
+    return [list(islice(parsed, len(corpus.sentences))) for corpus in corpora]
+
+
+def _judge(
+    dictionary: StrPath,
+    corpora: list[EvaluationCorpus],
+    parsed: list[Results],
+    settings: ScoreSettings,
+    parsing: ParseSettings,
+) -> list[Judgements | None]:
+    texts = [_as_given(each, settings) for corpus in corpora for each in corpus.starred or ()]
+    starred = parse_sentences(dictionary, texts, replace(parsing, nulls=False, linkages=0))
+    statuses = iter([result.status for result in track(starred, "Starred sentences", len(texts))])
+    judgements: list[Judgements | None] = []
+    for corpus, results in zip(corpora, parsed, strict=True):
+        good = [result.status for result in results if result and result.status != Status.EMPTY]
+        bad = list(islice(statuses, len(corpus.starred or ())))
+        rejected = sum(status not in (Status.COMPLETE, *_UNDECIDED) for status in bad)
+        undecided = sum(status in _UNDECIDED for status in good + bad)
+        counts = Judgements(len(good), good.count(Status.COMPLETE), len(bad), rejected, undecided)
+        judgements.append(None if corpus.starred is None else counts)
+    return judgements
+
+
+def _with_word_classes(dictionary: StrPath, parsed: list[Results]) -> list[Results]:
+    """In a dictionary without subscripts, a word's class is the entry that lists it."""
+    sentences = [result.sentence for results in parsed for result in results if result]
+    subscripted = [bool(category) for sentence in sentences for category in sentence.categories]
+    if 4 * sum(subscripted) >= len(subscripted):
+        return parsed
+    with Parser(dictionary, workers=1) as parser, suppress(UllgramError):
+        classes = parser.word_classes()
+        names = {word: f"entry{n}" for n, words in enumerate(classes) for word, _ in words}
+
+        def classified(result: ParseResult) -> ParseResult:
+            tokens = zip(result.sentence.tokens, result.sentence.categories, strict=True)
+            categories = tuple(own or names.get(t) or names.get(t.lower(), "") for t, own in tokens)
+            sentence = replace(result.sentence, categories=categories)
+            return replace(result, linkages=(result.linkages[0]._replace(sentence=sentence),))
+
+        return [[classified(r) if r and r.linkages else r for r in results] for results in parsed]
+    return parsed
+
+
+def _score(
+    corpus: EvaluationCorpus, results: Results, references: References, settings: ScoreSettings
+) -> CorpusScore:
+    score = CorpusScore(corpus.name, settings, [], Counter(), references.name, references.outcomes)
+    reasons = filtered_out(references.sentences, settings)
+    for index, (result, reference) in enumerate(zip(results, references.sentences, strict=True)):
+        outcome: ScoredSentence | str = reasons[index] or ""
+        if reference and not outcome:
+            outcome = match_sentence(corpus, index, result, reference, settings)
+        if isinstance(outcome, str):
+            score.skipped[outcome] += 1
+        else:
+            score.scored.append(outcome)
+    return score
