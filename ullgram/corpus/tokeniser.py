@@ -1,20 +1,32 @@
-"""The one tokeniser. A compiled dictionary makes link-parser split text by the same rules."""
+"""The one tokeniser. A compiled dictionary makes link-parser split text by the same rules.
 
-import re
-import unicodedata
+The rules are patterns that peel the first token off a run of text without spaces. They are valid
+both here and in PCRE2, so the dictionary's affix file holds the very same ones.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
+
+import regex
 
 STOPS = frozenset(".!?…。！？।॥؟۔።։")
 DOUBLE_QUOTES = '"“”„‟«»'
 SINGLE_QUOTES = "'‘’‚‹›ʼ"
-# Split off even in the middle of a word. Longest first, as in LONG_MARKS.
-INNER_MARKS = ("...", "--", "—", "―", "⸺", "⸻", "…")
-LONG_MARKS = ("...", "--")
 # A word's first letter may be a capital only because it follows one of these, or a quote.
 CAPITAL_AFTER = frozenset({":", ".", "?", "!", "...", "…", '"', "'"})
 
+# Punctuation and currency signs, which are split off either end of a word; not # @ / \\ &.
+MARK = r"(?:[^\P{P}#@\x2f\x5c&]|[\p{Sc}ʼ])"
+INNER_MARK = r"(?:\.{3}|--|[—―⸺⸻…])"  # split off even in the middle of a word
+PATTERN_BYTES = 235  # the longest that an affix file takes
+LONGEST_CHUNK = 2000  # characters without a space; a longer run is left whole
+
+_ONLY_MARKS_FOLLOW = f"(?={MARK}*(?:$|{INNER_MARK}))"
+_SPACES = "\u200b\u200c\u200d\u2060"  # invisible, but link-parser splits at them
 _FOLDED = str.maketrans(dict.fromkeys(DOUBLE_QUOTES, '"') | dict.fromkeys(SINGLE_QUOTES, "'"))
-_INNER = re.compile(f"({'|'.join(map(re.escape, INNER_MARKS))})")
+_FOLDED_AND_SPACED = _FOLDED | str.maketrans(dict.fromkeys(_SPACES, " "))
+_MARK = regex.compile(MARK)
 
 
 def fold_quotes(text: str) -> str:
@@ -22,10 +34,14 @@ def fold_quotes(text: str) -> str:
     return text.translate(_FOLDED)
 
 
+def is_chunk(text: str) -> bool:
+    """Whether `text` is one run of characters with no space in it."""
+    return text.isalnum() or text.translate(_FOLDED_AND_SPACED).split() == [fold_quotes(text)]
+
+
+@cache
 def is_mark(character: str) -> bool:
-    """Punctuation and currency signs, which are split off either end of a word."""
-    category = unicodedata.category(character)
-    return (category[0] == "P" or category == "Sc") and character not in "#@/\\&"
+    return _MARK.fullmatch(character) is not None
 
 
 def is_punctuation(token: str) -> bool:
@@ -36,43 +52,96 @@ def is_stop(token: str) -> bool:
     return STOPS.issuperset(token)
 
 
+def literal(text: str) -> str:
+    """A pattern for just `text`, free of any character that a dictionary's files treat apart."""
+    return "".join(
+        character
+        if character.isalnum() or character == "'" or not character.isascii()
+        else f"\\x{ord(character):02x}"
+        for character in text
+    )
+
+
+def packed(template: str, choices: Iterable[str], size: int = PATTERN_BYTES) -> Iterator[str]:
+    """Patterns of at most `size` bytes, with `choices` for `<>`. Any too long is left out."""
+    room = size - len(template.encode()) + len("<>|")
+    group: list[str] = []
+    left = room
+    for choice in choices:
+        needed = len(choice.encode()) + 1
+        if needed > room:
+            continue
+        if needed > left:
+            yield template.replace("<>", "|".join(group))
+            group, left = [], room
+        group.append(choice)
+        left -= needed
+    if group:
+        yield template.replace("<>", "|".join(group))
+
+
+def capitalised(word: str) -> str:
+    return word[:1].upper() + word[1:]
+
+
+def keeping_patterns(words: Iterable[str]) -> Iterator[str]:
+    """Patterns that peel these words off whole, with or without a capital."""
+    spellings = {spelling for word in words for spelling in (word, capitalised(word))}
+    longest_first = sorted(spellings, key=lambda word: (-len(word), word))
+    # A final stop may instead begin an ellipsis.
+    template = r"(?:<>)(?!(?<=\.)\.\.)" + _ONLY_MARKS_FOLLOW
+    return packed(template, map(literal, longest_first))
+
+
+def _clitic_choices(clitics: Iterable[str]) -> list[str]:
+    ordered = sorted(clitics, key=lambda clitic: (-len(clitic), clitic))
+    return [literal(clitic).replace("'", f"[{SINGLE_QUOTES}]") for clitic in ordered]
+
+
 @dataclass(frozen=True)
 class Tokeniser:
     """What a corpus showed about its own spelling; a grammar keeps it for its dictionary."""
 
     abbreviations: frozenset[str] = frozenset()  # keep their stop: Mr.
-    suffixes: frozenset[str] = frozenset()  # clitics: 's
-    prefixes: frozenset[str] = frozenset()  # clitics: l'
+    suffixes: frozenset[str] = frozenset()  # clitics, each with an apostrophe: 's
+    prefixes: frozenset[str] = frozenset()  # likewise, in lower case: l'
 
     def split(self, text: str) -> list[str]:
         """The tokens of `text`, with quotes folded and letter case kept."""
         tokens: list[str] = []
-        for chunk in fold_quotes(text).split():
-            if chunk.isalnum():
+        for chunk in text.translate(_FOLDED_AND_SPACED).split():
+            if chunk.isalnum() or len(chunk) > LONGEST_CHUNK:
                 tokens.append(chunk)
                 continue
-            for piece in _INNER.split(chunk):
-                tokens += [piece] if piece in INNER_MARKS else self._strip_marks(piece)
+            waiting = [chunk]
+            while waiting:
+                piece = waiting.pop()
+                parts = [piece] if piece.isalnum() else self._first_token.findall(piece)
+                if len(parts) == 1:
+                    tokens.append(piece)
+                else:  # a stem is peeled again: I'd've
+                    waiting += reversed(parts)
         return tokens
 
-    def _strip_marks(self, piece: str) -> list[str]:
-        start, end = 0, len(piece)
-        while start < end and is_mark(piece[start]):
-            start += 1
-        while start < end and is_mark(piece[end - 1]):
-            end -= 1
-        if piece[start : end + 1] in self.abbreviations or piece[start : end + 1] in self.prefixes:
-            end += 1
-        elif start and piece[start - 1 : end] in self.suffixes:
-            start -= 1
-        return [*piece[:start], *self._split_clitics(piece[start:end]), *piece[end:]]
+    def peeling_patterns(self) -> list[str]:
+        """For all but abbreviations. The first that fits a chunk's start gives its first token."""
+        suffixes = _clitic_choices(self.suffixes)
+        return [
+            INNER_MARK,
+            *packed(f"(?:<>){_ONLY_MARKS_FOLLOW}", suffixes),
+            *packed("(?i:<>)", _clitic_choices(self.prefixes)),
+            MARK,
+            *packed(f"(?:(?!{INNER_MARK}).)+?(?=(?:<>){_ONLY_MARKS_FOLLOW})", suffixes),
+            f".+?(?={MARK}){_ONLY_MARKS_FOLLOW}",
+        ]
 
-    def _split_clitics(self, word: str) -> list[str]:
-        before, after = [], []
-        first = word.find("'") + 1
-        if 0 < first < len(word) and word[:first].lower() in self.prefixes:
-            before, word = [word[:first]], word[first:]
-        last = word.rfind("'")
-        if last > 0 and word[last:] in self.suffixes:
-            word, after = word[:last], [word[last:]]
-        return [*before, word, *after] if word else []
+    def several_tokens_pattern(self) -> str:
+        """A pattern found in the chunks that `peeling_patterns` split."""
+        starts = "|".join([MARK, *_clitic_choices(self.prefixes)])
+        ends = "|".join([MARK, *_clitic_choices(self.suffixes)])
+        return f"^(?!{INNER_MARK}$)(?:(?i:{starts}).|.+(?:{INNER_MARK}|(?:{ends})$))"
+
+    @cached_property
+    def _first_token(self) -> "regex.Pattern[str]":
+        patterns = [*keeping_patterns(self.abbreviations), *self.peeling_patterns(), ".+"]
+        return regex.compile("|".join(patterns))

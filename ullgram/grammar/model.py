@@ -1,7 +1,7 @@
 """A grammar: what the learner writes, a linguist edits and the compiler reads."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from ullgram.corpus.tokeniser import Tokeniser
@@ -11,7 +11,7 @@ WALL_CLASS = "LEFT-WALL"  # the class of this name has no words: it starts every
 Direction = Literal["+", "-"]
 
 
-class Target(Enum):
+class Target(StrEnum):
     """What a connector's name refers to."""
 
     CONNECTOR_CLASS = "connector class"  # mates with the same name, pointing back
@@ -47,7 +47,7 @@ class Rule:
 
 @dataclass
 class WordClass:
-    """A word in several classes has several senses, each as likely as its counts there say."""
+    """A word in several classes has several senses, each weighted by its share of that class."""
 
     name: str
     words: dict[str, float | None]  # how often each was seen in this class

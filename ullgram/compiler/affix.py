@@ -1,0 +1,33 @@
+"""Writes `4.0.affix`: the tokeniser's own patterns, as the library's only splitting rule.
+
+The library offers each kind of affix (left, right, middle, prefix, suffix) as a separate way to
+split a word, and each way multiplies the linkages. With left affixes alone there is just one.
+"""
+
+from ullgram.compiler.plan import Plan
+from ullgram.corpus.tokeniser import (
+    DOUBLE_QUOTES,
+    INNER_MARK,
+    MARK,
+    SINGLE_QUOTES,
+    keeping_patterns,
+)
+
+# The library gives up on a chunk of over 8 parts, but splits each part again. These peel off
+# several tokens as one part: all up to the last inner mark, and four marks of a longer run.
+_PLAIN_MARK = rf"(?:(?![-.{SINGLE_QUOTES}]){MARK})"
+_GROUPS = [rf"(?>.*?{INNER_MARK})+(?=.)", rf"{_PLAIN_MARK}{{4}}(?={_PLAIN_MARK})"]
+
+
+def affix_file(plan: Plan) -> str:
+    kept = keeping_patterns(plan.vocabulary.kept_whole)
+    patterns = [*kept, *_GROUPS, *plan.tokeniser.peeling_patterns()]
+    lines = [
+        "% The first pattern that fits the start of a word splits a token off it.",
+        # One entry each: the library reorders the words within an entry.
+        *(f'"/^{pattern}/.\\0": LPUNC+;' for pattern in patterns),
+        "",
+        "% After a quote, a capital may only mark the start of a sentence.",
+        f'"{DOUBLE_QUOTES}{SINGLE_QUOTES}": QUOTES+;',
+    ]
+    return "\n".join(lines) + "\n"

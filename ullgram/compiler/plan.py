@@ -1,0 +1,47 @@
+"""Runs the compiler's passes, up to where the two back ends part."""
+
+from dataclasses import dataclass
+
+from ullgram.compiler.costs import SenseCosts, set_costs
+from ullgram.compiler.lexicon import Lexicon
+from ullgram.compiler.links import assign_links, merge_alike
+from ullgram.compiler.pruning import drop_unlinkable, prune
+from ullgram.compiler.settings import CompileSettings
+from ullgram.compiler.summary import Summary
+from ullgram.compiler.unknown import Guesses, choose_guesses
+from ullgram.compiler.vocabulary import Vocabulary, gather_vocabulary
+from ullgram.corpus.tokeniser import Tokeniser
+from ullgram.errors import UllgramError
+from ullgram.grammar.model import Grammar
+
+
+@dataclass
+class Plan:
+    lexicon: Lexicon
+    vocabulary: Vocabulary
+    guesses: Guesses
+    tokeniser: Tokeniser
+    summary: Summary
+
+
+def make_plan(grammar: Grammar, settings: CompileSettings) -> Plan:
+    summary = Summary()
+    lexicon = assign_links(grammar, summary)
+    prune(lexicon, settings, summary)
+    guessed = {name for rule in grammar.unknown for name in rule.classes}
+    drop_unlinkable(lexicon, guessed if settings.unknown == "ranked" else set(), summary)
+    if not lexicon.connectors():
+        reasons = "".join(f"\n  dropped {why}: {what}" for why, what in summary.dropped.items())
+        raise UllgramError(f"the grammar has no two words that can link{reasons}")
+    if settings.merge_links:
+        merge_alike(lexicon, summary)
+    set_costs(lexicon, settings.costs, summary)
+    guesses = choose_guesses(lexicon, grammar.unknown, settings, summary)
+    sense_costs = SenseCosts(lexicon, settings.costs)
+    vocabulary = gather_vocabulary(grammar, lexicon, sense_costs, bool(guesses.fallback), summary)
+
+    summary.classes = sum(not category.is_wall for category in lexicon.categories)
+    summary.link_types = len(lexicon.used_links())
+    summary.alternatives = sum(len(factor.alternatives) for factor in lexicon.factors())
+    summary.disjuncts = sum(category.disjunct_count() for category in lexicon.categories)
+    return Plan(lexicon, vocabulary, guesses, grammar.tokeniser, summary)

@@ -1,0 +1,158 @@
+"""The text back end: `4.0.dict` and `4.0.regex`."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from ullgram.compiler.costs import COST_CUTOFF, Senses, format_cost
+from ullgram.compiler.lexicon import LINK_SHIFT, RIGHT, Category, Factor
+from ullgram.compiler.names import class_labels, connector_names, distinct
+from ullgram.compiler.plan import Plan
+from ullgram.compiler.vocabulary import UNKNOWN_WORD, Vocabulary
+from ullgram.corpus.tokeniser import capitalised, literal, packed
+from ullgram.grammar.model import WALL_CLASS, Shape
+from ullgram.grammar.shapes import shape_pattern
+
+REGEX_BYTES = 4000
+LONGEST_LINK = 253  # a longer limit is none
+CASELESS_WORDS = 100
+SHOWN_SENSES = 2
+WORDS_A_LINE = 6
+SPELLING_PREFIX = "<SPELLING-"
+
+_HEADER = f"""\
+#define dictionary-version-number 5.12.0;
+#define dictionary-locale C;
+#define max-disjunct-cost {COST_CUTOFF};
+#define panic-max-disjunct-cost {COST_CUTOFF};
+"""
+# Idioms, word files, an early closing quote, macros, and entries with a meaning of their own.
+_UNWRITABLE = re.compile(
+    r'_|^/|"[:;]|^<.*>$|^(LEFT-WALL|RIGHT-WALL|UNLIMITED-CONNECTORS|LENGTH-LIMIT-.*)$'
+)
+
+
+def text_files(plan: Plan) -> dict[str, str]:
+    writer = _Writer(plan)
+    writer.add_words()
+    writer.add_guesses()
+    macros = map(writer.macro_entry, plan.lexicon.categories)
+    parts = [_HEADER, *_shuffled(macros), *_shuffled(writer.entries), *writer.length_limits()]
+    return {"4.0.dict": "\n".join(parts), "4.0.regex": "".join(writer.regexes)}
+
+
+def _shuffled(entries: Iterable[str]) -> list[str]:
+    """The library loads sorted entries in quadratic time."""
+    return sorted(entries, key=lambda entry: crc32(entry[:200].encode()))
+
+
+def _by_regex(vocabulary: Vocabulary) -> set[str]:
+    """The words that a regex must define, since an entry cannot.
+
+    Of `Will` and `will`, that is the rarer: with entries for both, the library would try both at
+    the start of a sentence. This way it takes the commoner there, as true-casing does.
+    """
+    words, counts = vocabulary.senses, vocabulary.counts
+    chosen = set(filter(_UNWRITABLE.search, words))
+    for word in words:
+        if "a" <= word[0] <= "z" and (capital := capitalised(word)) in words:
+            chosen.add(capital if counts.get(word, 0) > counts.get(capital, 0) else word)
+    return chosen
+
+
+class _Writer:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.entries: list[str] = []
+        self.regexes: list[str] = []
+        self._connectors = connector_names(plan.lexicon, "_")
+        self._labels = class_labels(plan.lexicon)
+        # Input can match a macro's name, so none may be spelt like a word.
+        self._taken = [word[1:-1] for word in plan.vocabulary.senses if word[0] == "<"]
+        names = distinct(self._labels.values(), "-", self._taken)
+        self._macros = {name: f"<{next(names)}>" for name in self._labels}
+        numbered = (f"SPELLING-{number}" for number in range(1, 1 << 62))
+        self._spelling_names = distinct(numbered, "-", self._taken)
+
+    def macro_entry(self, category: Category) -> str:
+        rules = [" & ".join(map(self._factor, rule)) for rule in category.rules]
+        expression = rules[0] if len(rules) == 1 else " or ".join(f"({rule})" for rule in rules)
+        return f"{WALL_CLASS if category.is_wall else self._macros[category.name]}: {expression};\n"
+
+    def add_words(self) -> None:
+        vocabulary = self.plan.vocabulary
+        by_regex = _by_regex(vocabulary)
+        listed, matched = defaultdict(list), defaultdict(list)
+        for word, senses in vocabulary.senses.items():
+            (matched if word in by_regex else listed)[senses].append(word)
+        for senses, words in listed.items():
+            self._add_entry(words, senses)
+        caseless = defaultdict(list)
+        for word in self._caseless_words():
+            caseless[vocabulary.senses[word]].append(word)
+        for template, groups in (("^(?:<>)$", matched), (r"^(?=\p{Lu})(?i:<>)$", caseless)):
+            for senses, words in groups.items():
+                name = f"<{next(self._spelling_names)}>"
+                self._add_entry([name], senses)
+                patterns = packed(template, map(literal, words), REGEX_BYTES)
+                self.regexes += (f"{name}: /{pattern}/\n" for pattern in patterns)
+
+    def add_guesses(self) -> None:
+        shapes, fallback = self.plan.guesses
+        names = (f"{shape.kind.upper()}-{number}" for number, shape in enumerate(shapes, 1))
+        # A shape must not match `Paris,`, or the library would also try it unsplit.
+        unsplit = self.plan.tokeniser.several_tokens_pattern()
+        for shape, name in zip(shapes, distinct(names, "-", self._taken), strict=True):
+            self._add_entry([f"<{name}>"], shapes[shape])
+            self.regexes.append(f"<{name}>: !/{unsplit}/\n<{name}>: /{shape_pattern(shape)}/\n")
+        for senses in fallback:
+            self._add_entry([UNKNOWN_WORD], senses)
+
+    def length_limits(self) -> Iterator[str]:
+        limited = defaultdict(list)
+        for link in self.plan.lexicon.used_links():
+            length = self.plan.lexicon.links[link].max_length
+            if length and length <= LONGEST_LINK:
+                limited[length].append(self._connectors[link << LINK_SHIFT | RIGHT])
+        for length, connectors in sorted(limited.items()):
+            yield f"LENGTH-LIMIT-{length}: {' & '.join(connectors)};\n"
+
+    def _caseless_words(self) -> list[str]:
+        """Words that also stand for their spellings with capitals, wherever those are unknown.
+
+        Where a rule guesses at capitals, only the commonest do: the rest are likelier names.
+        """
+        vocabulary = self.plan.vocabulary
+        words = [word for word in vocabulary.counts if word.isalnum() or word[0].isalpha()]
+        words = [word for word in words if word[-1].isalnum() and word not in vocabulary.kept_whole]
+        if Shape("capital") not in self.plan.guesses.shapes:
+            return words
+        return heapq.nlargest(CASELESS_WORDS, words, key=vocabulary.counts.__getitem__)
+
+    def _add_entry(self, words: list[str], senses: Senses) -> None:
+        """All senses share one entry, so that a disjunct which two have gives one linkage."""
+        label = "/".join(self._labels[name] for name, _ in senses[:SHOWN_SENSES])[:40] or "unlinked"
+        quoted = [f'"{word}.{label}"' for word in words]
+        lines = (
+            " ".join(quoted[start : start + WORDS_A_LINE])
+            for start in range(0, len(quoted), WORDS_A_LINE)
+        )
+        expression = " or ".join(_costing(self._macros[name], cost) for name, cost in senses)
+        self.entries.append("\n".join(lines) + f": {expression or '()'};\n")
+
+    def _factor(self, factor: Factor) -> str:
+        name = self._connectors.__getitem__
+        alternatives = (
+            _costing(f"({' & '.join(map(name, connectors))})", cost or 0)
+            for connectors, (_, cost) in factor.alternatives.items()
+        )
+        return "(\n  " + " or\n  ".join(alternatives) + ")"
+
+
+def _costing(expression: str, cost: float) -> str:
+    written = format_cost(cost)
+    if written in ("0", "-0"):
+        return expression
+    return f"[{expression[1:-1] or '()' if expression[0] == '(' else expression}]{written}"

@@ -1,0 +1,67 @@
+"""Chooses the classes that an unknown word may take."""
+
+from collections import Counter
+from collections.abc import Mapping
+from statistics import median_low
+from typing import NamedTuple
+
+from ullgram.compiler.costs import SenseCosts, Senses
+from ullgram.compiler.lexicon import Lexicon
+from ullgram.compiler.settings import CompileSettings
+from ullgram.compiler.summary import Summary
+from ullgram.grammar.model import Shape, UnknownRule
+
+LEAST_SHARE = 0.05  # of the count of a shape's commonest class
+ANY = Shape("any")
+
+
+class Guesses(NamedTuple):
+    shapes: dict[Shape, Senses]  # in the order they apply
+    fallback: list[Senses]  # an <UNKNOWN-WORD> entry each
+
+
+def choose_guesses(
+    lexicon: Lexicon, rules: list[UnknownRule], settings: CompileSettings, summary: Summary
+) -> Guesses:
+    if settings.unknown == "none":
+        return Guesses({}, [])
+    if settings.unknown == "every-class":
+        large = (category for category in lexicon.categories if len(category.words) > 1)
+        return Guesses({}, [((category.name, 0.0),) for category in large])
+
+    sense_costs = SenseCosts(lexicon, settings.costs)
+    names = {category.name for category in lexicon.categories if not category.is_wall}
+
+    def ranked(counts: Mapping[str, float | None]) -> Senses:
+        usable = Counter({name: 1 if n is None else n for name, n in counts.items()})
+        best = [(name, count) for name, count in usable.most_common() if name in names]
+        best = best[: settings.unknown_classes]
+        return sense_costs(
+            {name: counts[name] for name, n in best if n >= LEAST_SHARE * best[0][1]}
+        )
+
+    shapes: dict[Shape, Senses] = {}
+    for rule in rules:
+        senses = ranked(rule.classes)
+        if senses and ANY not in shapes and rule.shape not in shapes:
+            shapes[rule.shape] = senses
+            left_out = len(rule.classes) - len(senses)
+            summary.drop("unlikely classes of unknown words", [], left_out)
+        else:
+            summary.drop("unknown-word rules that can never apply", [" ".join(rule.shape).strip()])
+    fallback = shapes.pop(ANY, None) or ranked(_classes_of_rare_words(lexicon))
+    return Guesses(shapes, [fallback] if fallback else [])
+
+
+def _classes_of_rare_words(lexicon: Lexicon) -> Counter[str]:
+    """How many of the rarer half of the words each class has; of all, if there are no counts."""
+    counts = Counter[str]()
+    for category in lexicon.categories:
+        counts.update({word: count or 0 for word, count in category.words.items()})
+    most = median_low(counts.values()) if counts else 0
+    return Counter(
+        category.name
+        for category in lexicon.categories
+        for word in category.words
+        if counts[word] <= most
+    )

@@ -1,0 +1,113 @@
+"""Every spelling that a dictionary takes, with its senses, and how raw text reaches it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ullgram.compiler.costs import SenseCosts, Senses
+from ullgram.compiler.lexicon import Lexicon
+from ullgram.compiler.summary import Summary
+from ullgram.corpus.tokeniser import (
+    DOUBLE_QUOTES,
+    SINGLE_QUOTES,
+    Tokeniser,
+    capitalised,
+    fold_quotes,
+    is_chunk,
+    is_mark,
+    keeping_patterns,
+)
+from ullgram.grammar.model import WALL_CLASS, Grammar
+from ullgram.limits import MAX_TOKEN_BYTES
+
+UNKNOWN_WORD = "<UNKNOWN-WORD>"
+MUCH_COMMONER = 10
+
+_UNTYPABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+@dataclass
+class Vocabulary:
+    senses: dict[str, Senses]  # the grammar's words, then other spellings of them
+    counts: dict[str, float]  # of the grammar's words alone
+    kept_whole: set[str]  # what the affix rules must not split
+
+    def remove(self, words: list[str], reason: str, summary: Summary) -> None:
+        summary.drop(f"words {reason}", (word for word in words if word in self.counts))
+        for word in words:
+            del self.senses[word]
+            self.counts.pop(word, None)
+            self.kept_whole.discard(word)
+
+
+def gather_vocabulary(
+    grammar: Grammar, lexicon: Lexicon, sense_costs: SenseCosts, guesses: bool, summary: Summary
+) -> Vocabulary:
+    """Without `guesses`, a word of no class is listed all the same, to be left unlinked."""
+    classes: dict[str, dict[str, float | None]] = defaultdict(dict)
+    for category in lexicon.categories:
+        for word, count in category.words.items():
+            classes[word][category.name] = count
+    for word_class in () if guesses else grammar.word_classes:
+        for word in word_class.words:
+            classes.setdefault(word, {})
+    vocabulary = Vocabulary(
+        {word: sense_costs(counts) for word, counts in classes.items()},
+        {word: sum(filter(None, counts.values())) for word, counts in classes.items()},
+        set(),
+    )
+    untypable = [word for word in classes if not is_chunk(word) or _UNTYPABLE.search(word)]
+    vocabulary.remove(untypable, "that hold a space or a control character", summary)
+    _add_spellings(vocabulary, grammar.tokeniser)
+    _keep_whole(vocabulary, grammar.tokeniser, summary)
+    reserved = {UNKNOWN_WORD} | {each.name for each in lexicon.categories} & {WALL_CLASS}
+    clashes = sorted(reserved & vocabulary.senses.keys())
+    vocabulary.remove(clashes, "that the library reserves", summary)
+    return vocabulary
+
+
+def _add_spellings(vocabulary: Vocabulary, tokeniser: Tokeniser) -> None:
+    senses, counts = vocabulary.senses, Counter(vocabulary.counts)
+    for stopped in sorted(tokeniser.abbreviations):
+        for known, other in ((stopped, stopped[:-1]), (stopped[:-1], stopped)):
+            if known in senses and other:
+                senses.setdefault(other, senses[known])
+    # The dictionary's locale is C, so that it acts alike everywhere. The library then lowers only
+    # an ASCII capital at the start of a sentence, and any other needs a spelling of its own.
+    for word in [word for word in senses if not word[0].isascii() and word[0].islower()]:
+        capital = capitalised(word)
+        if capital not in senses or counts[word] > MUCH_COMMONER * counts[capital] > 0:
+            senses[capital] = senses[word]
+    for word in [word for word in senses if not word.isalnum() or "ʼ" in word]:
+        for spelling in _requoted(word):
+            senses.setdefault(spelling, senses[word])
+
+
+def _requoted(word: str) -> Iterator[str]:
+    """The word with each style of quote."""
+    folded = fold_quotes(word)
+    for quotes in (SINGLE_QUOTES, DOUBLE_QUOTES):
+        if quotes[0] in folded:
+            yield from (folded.replace(quotes[0], quote) for quote in quotes)
+
+
+def _keep_whole(vocabulary: Vocabulary, tokeniser: Tokeniser, summary: Summary) -> None:
+    """A grammar may list `50%`, which the tokeniser splits; the library would try both."""
+    senses = vocabulary.senses
+    split = {word for word in senses if len(tokeniser.split(word)) > 1}
+    too_long = [
+        word
+        for word in senses
+        if len(word.encode()) > MAX_TOKEN_BYTES
+        or (word in split and not any(keeping_patterns([word])))
+    ]
+    vocabulary.kept_whole = split | tokeniser.abbreviations
+    for abbreviation in tokeniser.abbreviations:
+        vocabulary.kept_whole.update(_requoted(abbreviation))
+    # Else a kept word could be peeled off the front of a longer one: `..` off `...`.
+    starts = {word[0] for word in split}
+    vocabulary.kept_whole.update(
+        word for word in senses if word[0] in starts and len(word) > 1 and is_mark(word[-1])
+    )
+    vocabulary.remove(too_long, "too long for a dictionary", summary)
