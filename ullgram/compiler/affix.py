@@ -24,8 +24,8 @@ def affix_file(plan: Plan) -> str:
     patterns = [*kept, *_GROUPS, *plan.tokeniser.peeling_patterns()]
     lines = [
         "% The first pattern that fits the start of a word splits a token off it.",
-        # One entry each: the library reorders the words within an entry.
-        *(f'"/^{pattern}/.\\0": LPUNC+;' for pattern in patterns),
+        *(f'"/^{pattern}/.\\0"' for pattern in patterns),
+        ": LPUNC+;",
         "",
         "% After a quote, a capital may only mark the start of a sentence.",
         f'"{DOUBLE_QUOTES}{SINGLE_QUOTES}": QUOTES+;',
