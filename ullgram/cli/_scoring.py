@@ -19,7 +19,7 @@ Command = Callable[..., None]
 EXTRAS = ("types", "produced-types", "link-lengths", "sentence-lengths", "classes", "averages")
 
 
-def _several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def add(function: Command) -> Command:
         for option in reversed(options):
             function = option(function)
@@ -44,7 +44,7 @@ layout_option = click.option(
     default="auto",
     help="Plain text holds a sentence on each line, or prose to split.  [default: auto]",
 )
-dictionary_options = _several(
+dictionary_options = several(
     click.option(
         "--reference",
         metavar="DICT|FILE",
@@ -59,7 +59,7 @@ dictionary_options = _several(
     click.option("--lowercase", is_flag=True, help="Give the dictionary lower-case text."),
     layout_option,
 )
-report_options = _several(
+report_options = several(
     json_option,
     click.option(
         "--show", multiple=True, type=click.Choice([*EXTRAS, "all"]), help="Print more tables."
@@ -72,7 +72,7 @@ report_options = _several(
         help="Draw the N worst sentences of each corpus, both ways.",
     ),
 )
-_score_options = _several(
+_score_options = several(
     click.option("--walls", is_flag=True, help="Count links to the left wall."),
     click.option(
         "--ignore",
@@ -108,7 +108,7 @@ _score_options = _several(
     ),
     seed_option,
 )
-_parse_options = _several(
+_parse_options = several(
     click.option(
         "--limit",
         "linkage_limit",

@@ -1,5 +1,6 @@
 """Scoring dictionaries and parses link by link, and comparing them."""
 
+from ullgram.evaluate.comparison import Comparison, compare_corpora, compare_dictionaries
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
 from ullgram.evaluate.evaluation import Evaluation, evaluate_dictionary, score_parses
 from ullgram.evaluate.report import evaluation_tables, format_evaluation
@@ -8,11 +9,14 @@ from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import Counts
 
 __all__ = [
+    "Comparison",
     "CorpusScore",
     "Counts",
     "Evaluation",
     "EvaluationCorpus",
     "ScoreSettings",
+    "compare_corpora",
+    "compare_dictionaries",
     "evaluate_dictionary",
     "evaluation_tables",
     "format_evaluation",

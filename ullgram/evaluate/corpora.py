@@ -92,8 +92,12 @@ def short_names(paths: list[str]) -> list[str]:
         "stdin" if path == STANDARD_INPUT else _stem(Path(path.removesuffix(".gz")))
         for path in paths
     ]
-    counts = Counter(names)
-    return [name if counts[name] == 1 else path for name, path in zip(names, paths, strict=True)]
+    counts, seen, distinct = Counter(names), Counter[str](), []
+    for name, path in zip(names, paths, strict=True):
+        seen[path] += 1
+        repeat = f" ({seen[path]})" if seen[path] > 1 else ""
+        distinct.append((name if counts[name] == paths.count(path) else path) + repeat)
+    return distinct
 
 
 def _stem(path: Path) -> str:

@@ -37,7 +37,6 @@ from ullgram.linkparser import (
 from ullgram.progress import track
 
 DEFAULT_SETTINGS, DEFAULT_PARSING = ScoreSettings(), ParseSettings()
-_UNDECIDED = (Status.TIMED_OUT, Status.CRASHED, Status.TOO_LONG)
 
 Results = list[ParseResult | None]
 
@@ -72,7 +71,7 @@ def evaluate_dictionary(
     loaded = load_corpora(corpora, encoding, layout)
     source = ReferenceSource(reference, encoding)
     [name] = short_names([str(dictionary)])
-    if baseline := _baseline(dictionary):
+    if baseline := baseline_parser(dictionary):
         label, scores = name, []
         for corpus in loaded:
             references = source.references(corpus)
@@ -107,7 +106,7 @@ def score_parses(
     Each side is a file, a folder or sentences; `test` may also be `adjacent` or `sequential`.
     """
     corpus = _parses(reference, "reference", encoding)
-    if baseline := _baseline(test):
+    if baseline := baseline_parser(test):
         tests = replace(corpus, name=str(test), sentences=list(map(baseline, corpus.sentences)))
     else:
         tests = _parses(test, "test", encoding)
@@ -123,7 +122,7 @@ def score_parses(
     return Evaluation(name, name, signature(settings, reference=corpus.name), [score])
 
 
-def _baseline(name: object) -> Callable[[Sentence], Sentence] | None:
+def baseline_parser(name: object) -> Callable[[Sentence], Sentence] | None:
     named = isinstance(name, str) and not Path(name).exists()
     return BASELINE_PARSERS.get(str(name)) if named else None
 
@@ -163,14 +162,14 @@ def _judge(
 ) -> list[Judgements | None]:
     texts = [_as_given(each, settings) for corpus in corpora for each in corpus.starred or ()]
     starred = parse_sentences(dictionary, texts, replace(parsing, nulls=False, linkages=0))
-    statuses = iter([result.status for result in track(starred, "Starred sentences", len(texts))])
+    unread = iter(list(track(starred, "Starred sentences", len(texts))))
     judgements: list[Judgements | None] = []
     for corpus, results in zip(corpora, parsed, strict=True):
-        good = [result.status for result in results if result and result.status != Status.EMPTY]
-        bad = list(islice(statuses, len(corpus.starred or ())))
-        rejected = sum(status not in (Status.COMPLETE, *_UNDECIDED) for status in bad)
-        undecided = sum(status in _UNDECIDED for status in good + bad)
-        counts = Judgements(len(good), good.count(Status.COMPLETE), len(bad), rejected, undecided)
+        good = [result for result in results if result and result.status is not Status.EMPTY]
+        bad = list(islice(unread, len(corpus.starred or ())))
+        accepted, rejected = sum(r.accepted for r in good), sum(r.rejected for r in bad)
+        undecided = sum(not (result.accepted or result.rejected) for result in good + bad)
+        counts = Judgements(len(good), accepted, len(bad), rejected, undecided)
         judgements.append(None if corpus.starred is None else counts)
     return judgements
 

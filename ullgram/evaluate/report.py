@@ -24,7 +24,7 @@ def scores_table(scores: Scores) -> Table:
     table = Table("Links, pooled", columns)
     for score in scores:
         baselines = [counts.f1 for counts in score.baselines.values()]
-        main = [score.precision, score.recall, score.f1, score.intervals["f1"]]
+        main: list[Cell] = [score.precision, score.recall, score.f1, score.intervals["f1"]]
         table.rows.append([score.name, *main, *baselines, *score.counts])
     table.note = "Adjacent, Random: F1 of linking each word to the next, and of a random tree."
     return table

@@ -1,5 +1,6 @@
 """One corpus's scores, and every way to break them down, each worked out when asked for."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,8 @@ from ullgram.evaluate.statistics import (
 
 LINK_LENGTHS = (1, 2, 3, 4, 5, 7, 11)  # where each range starts
 SENTENCE_LENGTHS = (1, 6, 11, 16, 21, 31, 41)
+
+_SUBTYPE = re.compile(r"(?<=^[a-z])-.*")  # Link Grammar's `v-d` is a `v`
 
 
 class Recall(NamedTuple):
@@ -212,7 +215,7 @@ class CorpusScore:
             theirs, seen = each.reference.categories, WALL
             for position, word_class in zip(each.positions[1:], each.test.categories, strict=False):
                 if word_class and seen < position <= len(theirs) and theirs[position - 1]:
-                    tokens[word_class, theirs[position - 1].partition("-")[0]] += 1  # v-d is a v
+                    tokens[word_class, _SUBTYPE.sub("", theirs[position - 1])] += 1
                 seen = position
         return class_scores(tokens) if tokens else None
 

@@ -17,6 +17,7 @@ MAX_SENTENCE_CHARACTERS = 20_000
 ERROR_SEVERITY = 2
 
 _GUESS_MARK = re.compile(r"\[[?!~](<[^\]]*>)?\]")
+_SPELLING_MARK = "<SPELLING-"  # the compiler lists by regex the words that an entry cannot spell
 _UNKNOWN_MESSAGE = re.compile(r"Word '(.*)': word is unknown")
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 _DISJUNCT = re.compile(r"^\s*(\S+): \[\d+\]\s*(-?[\d.]+)= (.*?) ?<> ?(.*)$", re.M)
@@ -62,6 +63,13 @@ class Engine:
             (entry, float(cost), left.split(), right.split())
             for entry, cost, left, right in _DISJUNCT.findall(listing.decode(errors="replace"))
         ]
+
+    def lists(self, word: str) -> bool:
+        """Whether the dictionary has the word, or the parts that it splits it into."""
+        if self._lists(word) or self._lists(word.lower()):
+            return True
+        result = None if word.isalnum() else self._parse(word)
+        return bool(result and result.linkages and not result.unknown)
 
     def word_classes(self) -> list[list[str]]:
         """The library lists its entries only in a dictionary that was loaded for generation."""
@@ -174,7 +182,7 @@ class Engine:
         rest = shown[len(token) :]
         guess = _GUESS_MARK.match(rest)
         rest = rest[guess.end() :] if guess else rest
-        return rest[1:] if rest.startswith(".") else "", not guess
+        return rest[1:] if rest.startswith(".") else "", not guess or _SPELLING_MARK in guess[0]
 
     def _lists(self, word: str) -> bool:
         found = self.library.dictionary_lookup_list(self.dictionary, word.encode(errors="replace"))

@@ -63,6 +63,10 @@ class Parser:
             failed = isinstance(answer, Status)
             yield ParseResult(text, answer) if failed else ParseResult.from_record(text, answer)
 
+    def listed(self, words: Iterable[str]) -> set[str]:
+        """Those of `words` that the dictionary knows without guessing."""
+        return {word for word, answer in self._pool.run("lists", words) if answer is True}
+
     def disjuncts(self, word: str) -> list[Disjunct]:
         """The disjuncts of `word` that are within the cost limit."""
         listed = self._ask("disjuncts", word)

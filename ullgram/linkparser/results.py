@@ -57,6 +57,11 @@ class ParseResult:
         return self.status is Status.COMPLETE
 
     @property
+    def rejected(self) -> bool:
+        """After a time-out or a crash, a sentence is neither accepted nor rejected."""
+        return self.status in (Status.NULL_LINKED, Status.NO_LINKAGE, Status.UNKNOWN_WORD)
+
+    @property
     def sentence(self) -> Sentence:
         """The first linkage; after a failure, the text without tokens or links."""
         return self.linkages[0].sentence if self.linkages else Sentence(self.text)

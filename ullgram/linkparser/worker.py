@@ -10,6 +10,7 @@ import resource
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
@@ -38,15 +39,18 @@ def main(folder: str, settings_json: str) -> None:
     except UllgramError as error:
         answer({"error": str(error)})
         threading.Event().wait()
+    tasks: dict[str, Callable[[str], Any]] = {
+        "parse": lambda text: engine.parse(text).as_record(),
+        "lists": engine.lists,
+        "disjuncts": engine.disjuncts,
+        "classes": lambda _: engine.word_classes(),
+    }
     answer({})
     while True:
         task, text = json.loads(requests.get())
         # The library looks at its own timer only now and then. This signal ends the process.
         signal.setitimer(signal.ITIMER_PROF, settings.hard_limit)
-        if task == "parse":
-            answer(engine.parse(text).as_record())
-        else:
-            answer(engine.disjuncts(text) if task == "disjuncts" else engine.word_classes())
+        answer(tasks[task](text))
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:

@@ -1,0 +1,42 @@
+from typing import Any
+
+import click
+
+from ullgram.cli._comparing import comparison_options, put_out_comparison
+from ullgram.cli._options import encoding_option, worker_options
+from ullgram.cli._scoring import dictionary_options, parse_options, score_options
+
+
+@click.command("compare", short_help="Compare dictionaries on corpora, or corpora alone.")
+@click.argument("dictionaries", metavar="[DICT]...", nargs=-1)
+@click.option(
+    "-c", "--corpus", "corpora", multiple=True, required=True, help="A corpus; may be repeated."
+)
+@click.option("--corpora-only", is_flag=True, help="Only sizes, overlaps and coverage: no parsing.")
+@comparison_options
+@dictionary_options
+@score_options
+@parse_options
+@encoding_option
+@worker_options
+def command(
+    corpora_only: bool,
+    as_json: bool,
+    html: str | None,
+    csv: str | None,
+    markdown: str | None,
+    mi: dict[str, float],
+    **arguments: Any,
+) -> None:
+    """Score each DICT on each corpus, and test the others against the first.
+
+    DICT and the corpora are as for `evaluate`. Without DICT, compare the corpora alone.
+    """
+    from ullgram.evaluate import compare_corpora, compare_dictionaries
+
+    if corpora_only:
+        wanted = ("corpora", "dictionaries", "encoding", "layout")
+        comparison = compare_corpora(**{name: arguments[name] for name in wanted})
+    else:
+        comparison = compare_dictionaries(**arguments)
+    put_out_comparison(comparison, as_json, html, csv, markdown, mi)

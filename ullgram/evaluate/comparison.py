@@ -1,0 +1,195 @@
+"""Dictionaries by corpora, and corpora with each other."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from ullgram.evaluate.corpora import Corpora, Layout, load_corpora, short_names
+from ullgram.evaluate.evaluation import (
+    DEFAULT_PARSING,
+    DEFAULT_SETTINGS,
+    Evaluation,
+    baseline_parser,
+    evaluate_dictionary,
+)
+from ullgram.evaluate.profiles import (
+    Profile,
+    add_coverage,
+    coverage_table,
+    overlap_table,
+    overlaps,
+    profile_of,
+    sizes_table,
+)
+from ullgram.evaluate.report import Section, batch_table, groups_table, sentences_table
+from ullgram.evaluate.scores import CorpusScore
+from ullgram.evaluate.settings import ScoreSettings
+from ullgram.evaluate.statistics import PairedTest, paired_test
+from ullgram.evaluate.tables import Cell, Signed, Table, escape_markdown
+from ullgram.files import StrPath
+from ullgram.linkparser import ParseSettings
+
+
+@dataclass
+class Comparison:
+    """Of corpora alone, if it has no evaluations."""
+
+    profiles: list[Profile]
+    evaluations: list[Evaluation] = field(default_factory=list)
+    dictionaries: dict[str, StrPath] = field(default_factory=dict)  # by name; no baselines
+
+    @cached_property
+    def tests(self) -> dict[tuple[str, str], PairedTest]:
+        """Each later dictionary against the first, by dictionary and corpus."""
+        return {
+            (evaluation.name, score.name): compare_scores(first, score)
+            for evaluation in self.evaluations[1:]
+            for first, score in zip(self.evaluations[0].corpora, evaluation.corpora, strict=True)
+        }
+
+    @property
+    def signatures(self) -> list[str]:
+        return list(dict.fromkeys(evaluation.signature for evaluation in self.evaluations))
+
+    def tables(self) -> list[Table]:
+        tables = []
+        if self.evaluations:
+            tables = [self.f1_table(), self.scores_table()]
+            tables += map(self.stacked, (sentences_table, groups_table, batch_table))
+        tables += (make(self.profiles) for make in (sizes_table, overlap_table, coverage_table))
+        return [table for table in tables if table.rows]
+
+    def f1_table(self) -> Table:
+        scores = self.evaluations[0].corpora
+        table = Table("F1", ["Dictionary", *(score.name for score in scores)])
+        table.rows = [[each.name, *(s.f1 for s in each.corpora)] for each in self.evaluations]
+        for name in scores[0].baselines:
+            table.rows.append([f"({name} baseline)", *(s.baselines[name].f1 for s in scores)])
+        return table
+
+    def scores_table(self) -> Table:
+        columns = ["Dictionary", "Corpus", "P", "R", "F1", "95% interval", "Adjacent"]
+        table = Table("Links, pooled", [*columns, *(["Gain", "p"] if self.tests else [])])
+        for name, score in self._cells():
+            row: list[Cell] = [name, score.name, score.precision, score.recall, score.f1]
+            row += [score.intervals["f1"], score.baselines["adjacent"].f1]
+            if self.tests:
+                test = self.tests.get((name, score.name))
+                row += [Signed(test.difference), test.p_value] if test else [None, None]
+            table.rows.append(row)
+        if self.tests:
+            first = self.evaluations[0].name
+            table.note = f"Gain: in F1 over {first}. p: from a paired randomisation test."
+        return table
+
+    def stacked(self, section: Section) -> Table:
+        """One of an evaluation's tables, for every dictionary."""
+        parts = {each.name: section(each.corpora) for each in self.evaluations}
+        first = parts[self.evaluations[0].name]
+        rows: list[list[Cell]] = [[name, *row] for name, part in parts.items() for row in part.rows]
+        notes = [f"{name} on {x}" for name, part in parts.items() for x in part.note.splitlines()]
+        return Table(first.title, ["Dictionary", *first.columns], rows, "\n".join(notes))
+
+    def as_text(self) -> str:
+        signatures = [f"Signature: {signature}" for signature in self.signatures]
+        return "\n\n".join([*map(Table.as_text, self.tables()), *signatures]) + "\n"
+
+    def as_markdown(self) -> str:
+        signatures = [f"Signature: {escape_markdown(signature)}" for signature in self.signatures]
+        return "\n\n".join([*map(Table.as_markdown, self.tables()), *signatures]) + "\n"
+
+    def as_csv(self) -> str:
+        """A row for each dictionary and corpus; without scores, for each corpus."""
+        records = [self._record(name, score) for name, score in self._cells()] or [
+            {"corpus": each.name, **each.sizes()}
+            | {f"tokens_in_{name}": shares.tokens for name, shares in each.coverage.items()}
+            for each in self.profiles
+        ]
+        rows = [["" if value is None else value for value in each.values()] for each in records]
+        return Table("", list(records[0]), rows).as_csv()
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "dictionaries": [evaluation.as_json() for evaluation in self.evaluations],
+            "tests": [
+                {"first": self.evaluations[0].name, "second": name, "corpus": corpus}
+                | test._asdict()
+                for (name, corpus), test in self.tests.items()
+            ],
+            "corpora": [profile.as_json() for profile in self.profiles],
+            "overlaps": [overlap._asdict() for overlap in overlaps(self.profiles)],
+        }
+
+    def as_html(self, mutual_information: Mapping[str, float] | None = None) -> str:
+        """One self-contained page. `mutual_information` adds to what grammars record."""
+        from ullgram.evaluate.page import render_page  # loads matplotlib
+
+        return render_page(self, mutual_information or {})
+
+    def _cells(self) -> Iterator[tuple[str, CorpusScore]]:
+        return ((each.name, score) for each in self.evaluations for score in each.corpora)
+
+    def _record(self, name: str, score: CorpusScore) -> dict[str, Any]:
+        test = self.tests.get((name, score.name))
+        [signature] = {each.signature for each in self.evaluations if each.name == name}
+        return {
+            "dictionary": name,
+            "corpus": score.name,
+            **score.counts.as_json(),
+            **dict(zip(("f1_low", "f1_high"), score.intervals["f1"], strict=True)),
+            **{f"{baseline}_f1": counts.f1 for baseline, counts in score.baselines.items()},
+            "gain": test and test.difference,
+            "p_value": test and test.p_value,
+            "sentences": score.sentences,
+            "skipped": score.skipped.total(),
+            "failed": score.failed,
+            **{flag: score.outcomes[flag] for flag in ("null-linked", "sampled", "retokenised")},
+            **{f"{group}_recall": row.recall for group, row in score.by_group.items()},
+            "signature": signature,
+        }
+
+
+def compare_scores(first: CorpusScore, second: CorpusScore) -> PairedTest:
+    """The paired test between two scores on one corpus, over the sentences that both scored."""
+    own = {each.index: each.counts for each in first.scored}
+    common = [each for each in second.scored if each.index in own]
+    pairs = [own[each.index] for each in common], [each.counts for each in common]
+    return paired_test(*pairs, first.settings.resamples, first.settings.seed)
+
+
+def compare_corpora(
+    corpora: Corpora,
+    dictionaries: Sequence[StrPath] = (),
+    encoding: str = "utf-8",
+    layout: Layout = "auto",
+) -> Comparison:
+    """Sizes, overlaps and each dictionary's coverage. No sentence is parsed."""
+    comparison = Comparison([profile_of(each) for each in load_corpora(corpora, encoding, layout)])
+    for name, dictionary in _named(dictionaries).items():
+        if not baseline_parser(dictionary):
+            comparison.dictionaries[name] = dictionary
+            add_coverage(comparison.profiles, name, dictionary)
+    return comparison
+
+
+def compare_dictionaries(
+    dictionaries: Sequence[StrPath],
+    corpora: Corpora,
+    reference: StrPath | None = None,
+    settings: ScoreSettings = DEFAULT_SETTINGS,
+    parsing: ParseSettings = DEFAULT_PARSING,
+    encoding: str = "utf-8",
+    layout: Layout = "auto",
+) -> Comparison:
+    """Evaluate each dictionary on each corpus, as `evaluate_dictionary` does."""
+    loaded = load_corpora(corpora, encoding, layout)
+    comparison = compare_corpora(loaded, dictionaries)
+    for name, dictionary in _named(dictionaries).items():
+        evaluation = evaluate_dictionary(dictionary, loaded, reference, settings, parsing, encoding)
+        comparison.evaluations.append(replace(evaluation, name=name))
+    return comparison
+
+
+def _named(dictionaries: Sequence[StrPath]) -> dict[str, StrPath]:
+    return dict(zip(short_names(list(map(str, dictionaries))), dictionaries, strict=True))

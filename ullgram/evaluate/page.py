@@ -1,0 +1,157 @@
+"""A comparison as one self-contained HTML page."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from ullgram.corpus.diagram import link_levels, text_width
+from ullgram.corpus.sentence import WALL, Sentence
+from ullgram.errors import UllgramError
+from ullgram.evaluate import plots
+from ullgram.evaluate.information import dataset_information
+from ullgram.evaluate.matching import ScoredSentence
+from ullgram.evaluate.report import EXTRA_SECTIONS
+from ullgram.evaluate.statistics import share
+from ullgram.evaluate.tables import Cell, Table, show
+
+if TYPE_CHECKING:
+    from ullgram.evaluate.comparison import Comparison
+
+WORST_SENTENCES, SPREAD_SENTENCES = 3, 3  # for each corpus
+CHARACTER_PIXELS, GAP_PIXELS, LEVEL_PIXELS, TEXT_PIXELS = 7.9, 14, 17, 22
+
+
+class Arc(NamedTuple):
+    left: float
+    right: float
+    height: float
+    label: str
+    kind: str  # right, wrong, plain, or uncounted
+
+
+@dataclass
+class Drawing:
+    """A parse as arcs over its words, in pixels."""
+
+    name: str
+    remark: str
+    words: list[tuple[float, str]]
+    arcs: list[Arc]
+    width: float
+    height: float
+
+
+def render_page(comparison: "Comparison", mutual_information: Mapping[str, float]) -> str:
+    evaluations = comparison.evaluations
+    if strangers := mutual_information.keys() - {each.name for each in evaluations}:
+        raise UllgramError(f"MI is given for {min(strangers)}, which is not being compared")
+    information = {
+        name: bits
+        for name, dictionary in comparison.dictionaries.items()
+        if evaluations and (bits := dataset_information(dictionary)) is not None
+    } | dict(mutual_information)
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters |= {"show": show, "sort_key": _sort_key}
+    template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
+    if not evaluations:
+        return template.render(comparison=comparison, tables=comparison.tables())
+    return template.render(
+        comparison=comparison,
+        tables=comparison.tables(),
+        details=[_types_table(comparison), *map(comparison.stacked, EXTRA_SECTIONS.values())],
+        f1_plot=plots.f1_plot(evaluations),
+        recall_plot=plots.recall_plot(evaluations),
+        information=information,
+        information_plot=information and plots.information_plot(evaluations, information),
+        examples=_examples(comparison),
+    )
+
+
+def _types_table(comparison: "Comparison") -> Table:
+    totals = [plots.type_totals(evaluation) for evaluation in comparison.evaluations]
+    columns = ["Type", "N", *(evaluation.name for evaluation in comparison.evaluations)]
+    table = Table("Recall by link type, over all corpora", columns)
+    for kind, count in totals[0][1].most_common():
+        table.rows.append([kind, count, *(share(hit[kind], n[kind]) for hit, n in totals)])
+    return table
+
+
+def _examples(comparison: "Comparison") -> list[tuple[str, list[tuple[str, list[Drawing]]]]]:
+    """For each corpus: a few sentences from across it, then the first dictionary's worst."""
+    names, examples = [each.name for each in comparison.evaluations], []
+    for scores in zip(*(each.corpora for each in comparison.evaluations), strict=True):
+        scored = scores[0].scored
+        spread = scored[:: max(1, len(scored) // SPREAD_SENTENCES)][:SPREAD_SENTENCES]
+        chosen = {each.index: (each, "") for each in spread}
+        worst = scores[0].worst(WORST_SENTENCES)
+        chosen |= {each.index: (each, f", among the worst for {names[0]}") for each in worst}
+        by_index = [{each.index: each for each in score.scored} for score in scores]
+        sentences = []
+        for index, (first, why) in chosen.items():
+            kinds = [
+                "plain" if x[:2] in first.expected else "uncounted" for x in first.reference.links
+            ]
+            drawings = [_drawing("reference", "", first.reference, kinds)]
+            drawings += [
+                _tested_drawing(name, found[index])
+                for name, found in zip(names, by_index, strict=True)
+                if index in found
+            ]
+            path, line = first.place
+            sentences.append((f"{Path(path).name}, line {line}{why}", drawings))
+        examples.append((scores[0].name, sentences))
+    return examples
+
+
+def _tested_drawing(name: str, scored: ScoredSentence) -> Drawing:
+    pairs = [(scored.positions[x.left], scored.positions[x.right]) for x in scored.test.links]
+    kinds = [
+        "uncounted"
+        if pair not in scored.produced
+        else "right"
+        if pair in scored.expected
+        else "wrong"
+        for pair in pairs
+    ]
+    sentence = (
+        scored.test
+        if scored.test.spans
+        else Sentence(scored.reference.text, scored.reference.spans)
+    )
+    return _drawing(name, f"F1 {show(scored.counts.f1)}, {scored.status}", sentence, kinds)
+
+
+def _drawing(name: str, remark: str, sentence: Sentence, kinds: list[str]) -> Drawing:
+    words = ["▌", *sentence.tokens]
+    edges = [0.0]
+    for word in words:
+        edges.append(edges[-1] + max(3, text_width(word)) * CHARACTER_PIXELS + GAP_PIXELS)
+    middles = [round((left + right) / 2, 1) for left, right in pairwise(edges)]
+    shown = [
+        (link, kind)
+        for link, kind in zip(sentence.links, kinds, strict=True)
+        if link.left != WALL or kind != "uncounted"
+    ]
+    levels = link_levels([link for link, _ in shown])
+    arcs = [
+        Arc(
+            middles[link.left] + 2,
+            middles[link.right] - 2,
+            LEVEL_PIXELS * (level + 1),
+            link.label,
+            kind,
+        )
+        for (link, kind), level in zip(shown, levels, strict=True)
+    ]
+    height = max((arc.height for arc in arcs), default=0) + 2 * TEXT_PIXELS - 8
+    placed = list(zip(middles, words, strict=True))[not any(x.left == WALL for x, _ in shown) :]
+    return Drawing(name, remark, placed, arcs, round(edges[-1]), height)
+
+
+def _sort_key(cell: Cell) -> str | float:
+    return "" if cell is None else cell[0] if isinstance(cell, tuple) else cell
