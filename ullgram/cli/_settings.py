@@ -1,7 +1,11 @@
-"""The options that choose a learning method, for every command that learns."""
+"""Options and printing that the commands which learn have in common."""
 
-from collections.abc import Callable
+import json
+import os
+import zipfile
+from collections.abc import Callable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -24,6 +28,34 @@ set_option = click.option(
     callback=_assignments,
     help="Change an option; see `ullgram learn --list`.",
 )
+
+
+def _usable_file(_: click.Context, __: click.Parameter, path: str) -> str:
+    """Checked before the long work."""
+    folder = next(parent for parent in Path(path).absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise click.BadParameter(f"cannot write in {folder}")
+    if Path(path).is_file() and Path(path).stat().st_size and not zipfile.is_zipfile(path):
+        raise click.BadParameter(f"{path} is another kind of file, and would be lost")
+    return path
+
+
+output_file_option = click.option(
+    "-o", "--output", type=click.Path(dir_okay=False), required=True, callback=_usable_file
+)
+count_option = click.option(
+    "-n", "--count", type=click.IntRange(min=1), default=20, show_default=True, help="How many."
+)
+
+
+def echo_ranking(rows: Sequence[Sequence[Any]], keys: Sequence[str], as_json: bool) -> None:
+    """Each row is names and then a number."""
+    if as_json:
+        records = [dict(zip(keys, row, strict=True)) for row in rows]
+        click.echo(json.dumps(records, ensure_ascii=False))
+        return
+    for *names, value in rows:
+        click.echo(f"{value:8.4f}  {'  '.join(names)}")
 
 
 def settings_options(function: Callable[..., None]) -> Callable[..., None]:

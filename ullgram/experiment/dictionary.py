@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ullgram.compiler import CompileSettings, Summary, compile_grammar
+from ullgram.compiler import CompileSettings, Summary, check_folder, compile_grammar
 from ullgram.files import StrPath
 from ullgram.learn import Run, Settings, Source
 from ullgram.learn.checkpoints import resumable
@@ -43,6 +43,7 @@ def compile_settings(run: Run) -> CompileSettings:
 
 def finish(run: Run, folder: StrPath) -> Learned:
     settings = compile_settings(run)
+    check_folder(folder, settings, keep_source=True)
     summary = compile_grammar(run.grammar(), folder, settings, keep_source=True)
     if run.source.kind == MATRIX:
         return Learned(0, 0, 0, list(run.stages()), run.resumed, summary)

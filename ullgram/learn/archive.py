@@ -48,9 +48,13 @@ def save_archive(path: StrPath, kind: str, value: Any, borrowed: Any = None) -> 
 
 
 def load_archive(
-    path: StrPath, kind: str, types: Iterable[type], borrow: Callable[[], Any] | None = None
+    path: StrPath,
+    kind: str,
+    types: Iterable[type],
+    borrow: Callable[[], Any] | None = None,
+    is_sound: Callable[[Any], bool] | None = None,
 ) -> Any:
-    """Only dataclasses among `types` are made."""
+    """Only dataclasses among `types` are made. `is_sound` checks a file that came from anywhere."""
     named = {dataclass.__name__: dataclass for dataclass in types}
 
     def decode(part: dict[str, Any]) -> Any:
@@ -75,12 +79,16 @@ def load_archive(
                 raise InputError(f"holds {header['format']}, not {kind}", path)
             if header["version"] > VERSION:
                 raise InputError(f"is version {header['version']}; upgrade ullgram", path)
-            return json.loads(text, object_hook=decode)["value"]
+            value = json.loads(text, object_hook=decode)["value"]
+            if is_sound and not is_sound(value):
+                raise ValueError("its parts do not fit together")
+            return value
     except (
         zipfile.BadZipFile,
         zlib.error,
         EOFError,
-        KeyError,
+        AttributeError,
+        LookupError,
         MemoryError,
         RuntimeError,
         TypeError,

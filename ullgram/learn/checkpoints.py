@@ -4,9 +4,13 @@ import hashlib
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from ullgram.corpus.arrays import Corpus, Parses
 from ullgram.corpus.tokeniser import Tokeniser
@@ -31,6 +35,19 @@ def digest_of_files(files: Iterable[StrPath]) -> str:
         with Path(file).open("rb") as stream:
             contents.append(hashlib.file_digest(stream, "sha256").hexdigest())
     return digest(*contents)
+
+
+def fingerprint(value: object) -> object:
+    """Has the same `repr` for arrays, and for dataclasses of them, whose content is the same."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, hashlib.sha256(np.ascontiguousarray(value).data).hexdigest()
+    if isinstance(value, csr_array):
+        return fingerprint([value.data, value.indices, value.indptr])
+    if is_dataclass(value):
+        return fingerprint([getattr(value, field.name) for field in fields(value)])
+    if isinstance(value, frozenset):
+        return sorted(value)
+    return list(map(fingerprint, value)) if isinstance(value, list) else value
 
 
 @cache

@@ -1,7 +1,7 @@
 """Word classes, as any clusterer gives them."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,19 @@ if TYPE_CHECKING:
 NO_CLASS = -1
 
 
+class Vocabulary(NamedTuple):
+    """The words of a corpus or of a saved matrix, and how often each was seen."""
+
+    words: list[str]
+    counts: NDArray[np.number]
+
+
 @dataclass(frozen=True, eq=False)
 class Clustering:
     """Word `words[m]` has a sense in class `classes[m]`, seen `weights[m]` times.
 
     A word may have several senses, or none. A clusterer that moves counts between rows also gives
-    `sections`, a row for each class; otherwise a class has all the sections of its words.
+    `sections`, in which row `c` is class `c`; otherwise a class has all the sections of its words.
     """
 
     words: NDArray[np.int32]
@@ -36,8 +43,8 @@ class Clustering:
     def class_count(self) -> int:
         return int(self.classes.max(initial=-1)) + 1
 
-    def main_classes(self, word_count: int) -> NDArray[np.int32]:
-        """The class of each word's commonest sense, numbered without gaps.
+    def main_classes(self, word_count: int, gaps: bool = False) -> NDArray[np.int32]:
+        """The class of each word's commonest sense, renumbered to leave no `gaps`.
 
         Words with no class share a further one.
         """
@@ -45,4 +52,4 @@ class Clustering:
         words, firsts = np.unique(self.words[order], return_index=True)
         labels = np.full(word_count, self.class_count, np.int32)
         labels[words] = self.classes[order[firsts]]
-        return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+        return labels if gaps else np.unique(labels, return_inverse=True)[1].astype(np.int32)

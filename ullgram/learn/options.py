@@ -9,7 +9,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from ullgram.errors import UllgramError
+from ullgram.errors import InputError, UllgramError
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,16 @@ Positive = Annotated[int, Range(1)]
 Share = Annotated[float, Range(0, 1)]
 Amount = Annotated[float, Range(0)]
 
+MOST_LISTED = 40
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def unknown_name(kind: str, name: object, known: Iterable[str]) -> UllgramError:
     known = list(known)
     close = get_close_matches(str(name), known, 1)
-    hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
-    return UllgramError(f"unknown {kind} {name!r}; {hint if known else 'there are none'}")
+    hint = f"; choose from {', '.join(known)}" if 0 < len(known) <= MOST_LISTED else ""
+    hint = f"; did you mean {close[0]!r}?" if close else hint
+    return UllgramError(f"unknown {kind} {name!r}{hint}")
 
 
 def make_options(kind: type, owner: str, values: Mapping[str, object]) -> Any:
@@ -105,3 +107,12 @@ def _number(text: str, kind: type, bounds: Range | None) -> float:
     if not abs(number) < 2**63 or (bounds and not bounds.least <= number <= bounds.most):
         raise ValueError(expected)
     return number
+
+
+def require_file(path: Path | None) -> Path:
+    """For the `__post_init__` of options whose `path` names a file that the stage reads."""
+    if path is None:
+        raise ValueError("its option `path` must name a file")
+    if not path.exists():
+        raise InputError("no such file", path)
+    return path

@@ -4,11 +4,8 @@ import inspect
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from functools import cached_property
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ullgram import __version__
 from ullgram.corpus.arrays import Corpus
@@ -16,10 +13,9 @@ from ullgram.corpus.text import corpus_files
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.checkpoints import digest, digest_of_files
-from ullgram.learn.clustering import NO_CLASS, Clustering
 from ullgram.learn.options import spelled
 from ullgram.learn.presets import GIVEN
-from ullgram.learn.published.sections import Sections
+from ullgram.learn.products import as_clustering, check_product
 from ullgram.learn.registry import Stage, find_stage
 from ullgram.learn.settings import Settings
 from ullgram.learn.source import MATRIX, PARSES, TEXT, Inputs, Source
@@ -62,7 +58,7 @@ class Run:
         self.resumed: list[str] = []  # the stages that came from checkpoints
 
     def get(self, product: str) -> Any:
-        return self._need(product, self.plan(product))
+        return self.need(product, self.plan(product))
 
     def plan(self, product: str, parsing: bool = False) -> Step:
         """How `product` will be made. Faults in the settings show here, before any work."""
@@ -117,11 +113,6 @@ class Run:
         grammar.about = about | grammar.about
         return grammar
 
-    @cached_property
-    def _word_counts(self) -> np.ndarray:
-        data = self.source.data
-        return data.word_totals[:-1] if isinstance(data, Sections) else self.source.corpus.counts
-
     def _stage_name(self, product: str) -> str:
         """Empty for a product that is the input itself."""
         if self.source.kind == MATRIX and product in ("corpus", "pairs", "parses"):
@@ -129,7 +120,9 @@ class Run:
                 "these settings need sentences, which a saved matrix does not hold; choose a "
                 "preset that clusters the matrix, such as mst-discrim"
             )
-        if product == "corpus" or (product == "untrimmed" and self.source.kind == MATRIX):
+        if product in ("corpus", "vocabulary") or (
+            product == "untrimmed" and self.source.kind == MATRIX
+        ):
             return ""
         if product in MADE_BY:
             return MADE_BY[product]
@@ -140,8 +133,8 @@ class Run:
 
     def _plan_stage(self, product: str, name: str) -> Step:
         stage = find_stage(name)
-        order = ["corpus", "pairs", "parses", "untrimmed", "sections", "clustering", "grammar"]
-        allowed = order[: order.index(product)]
+        order = ["pairs", "parses", "untrimmed", "sections", "clustering", "grammar"]
+        allowed = ["corpus", "vocabulary", *order[: order.index(product)]]
         allowed += ["classes", "clustering"] if product in ("parses", "grammar") else []
         needs = [name for name in stage.parameters if name not in ("settings", "seed")]
         if strange := [need for need in needs if need not in allowed]:
@@ -152,13 +145,14 @@ class Run:
         steps = tuple((need, self.plan(need, product == "parses")) for need in needs)
         return Step(product, stage, self.settings.options(name, self._parsed_input), steps)
 
-    def _need(self, name: str, step: Step) -> Any:
+    def need(self, name: str, step: Step) -> Any:
+        """What a stage receives for its parameter `name`."""
         if step.stage is None:
-            return self.source.corpus if name == "corpus" else self.source.data
+            return getattr(self.source, name if name in ("corpus", "vocabulary") else "data")
         if step not in self._made:
             self._made[step] = self._resume_or_make(step, step.stage)
         made = self._made[step]
-        return made.main_classes(len(self._word_counts)) if name == "classes" else made
+        return made.main_classes(len(self.source.vocabulary.counts)) if name == "classes" else made
 
     def _resume_or_make(self, step: Step, stage: Stage) -> Any:
         checkpoints = None if step.product == "grammar" else self.source.checkpoints
@@ -169,26 +163,18 @@ class Run:
             if saved is not None:
                 self.resumed.append(stage.name)
                 return saved
-        arguments = {name: self._need(name, needed) for name, needed in step.needs}
+        arguments = {name: self.need(name, needed) for name, needed in step.needs}
         arguments |= {"settings": step.options, "seed": self.settings.seed}
         began = time.perf_counter()
         made = stage.function(**{name: arguments[name] for name in stage.parameters})
-        if step.product == "clustering" and not isinstance(made, Clustering):
-            made = self._clustering_of(np.asarray(made), stage)
+        if step.product == "clustering":
+            made = as_clustering(made, self.source)
+        if stage.is_plugin:
+            check_product(stage, made, self.source)
         if checkpoints:
             corpus: Corpus | None = self.source.corpus if step.product == "parses" else None
             checkpoints.save(self.key(step), made, time.perf_counter() - began, corpus)
         return made
-
-    def _clustering_of(self, labels: np.ndarray, stage: Stage) -> Clustering:
-        size = len(self._word_counts)  # a matrix has one more row, the wall's
-        fits = labels.shape in ((size,), (size + 1,)) and labels.dtype.kind in "iu"
-        if not fits or labels.min() < NO_CLASS:
-            raise UllgramError(
-                f"the clusterer {stage.name!r} must return a class number for each of the "
-                f"{size} words, or a Clustering"
-            )
-        return Clustering.from_labels(labels[:size], self._word_counts)
 
 
 def learn_grammar(
@@ -201,7 +187,7 @@ def learn_grammar(
 
 
 def _needs_only_text(clusterer: str) -> bool:
-    return {"corpus", "pairs", "settings", "seed"}.issuperset(find_stage(clusterer).parameters)
+    return {"parses", "untrimmed", "sections"}.isdisjoint(find_stage(clusterer).parameters)
 
 
 def _option_values(options: Any) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """The stages of the pipeline, ours and other packages', by name.
 
 A stage is a function whose parameters name what it needs: products of other stages (`corpus`,
-`pairs`, `parses`, `untrimmed`, `sections`, `clustering`, `classes`), the `seed`, and `settings`,
-whose annotation is the frozen dataclass of its options. Another package adds one through the
-entry point group `ullgram.<kind>s`. A stage's module is imported only when the stage is wanted.
+`vocabulary`, `pairs`, `parses`, `untrimmed`, `sections`, `clustering`, `classes`), the `seed`, and
+`settings`, whose annotation is the frozen dataclass of its options. Another package adds one
+through the entry point group `ullgram.<kind>s`. A stage's module is imported only when wanted.
 """
 
 import inspect
@@ -24,15 +24,47 @@ BUILT_IN = {
     },
     "parser": {
         "valence": "valence:valence_parses",
+        "mst": "published.spanning:mst_parses",
+        "mpg": "published.spanning:mpg_parses",
+        "sequential": "published.baseline_parsers:sequential_parses",
+        "random": "published.baseline_parsers:random_parses",
+        "dictionary": "published.outside:dictionary_parses",
+        "weights": "published.outside:weighted_parses",
     },
-    "matrix": {},
+    "matrix": {
+        "sections": "published.counting:count_sections",
+        "trim": "published.trimming:trim_sections",
+    },
     "clusterer": {
         "exchange": "exchange:exchange_classes",
+        "wordspace": "wordspace.vectors:wordspace_classes",
+        "file": "class_files:file_classes",
+        "fuzz": "published.greedy:fuzz",
+        "discrim": "published.greedy:discrim",
+        "disinfo": "published.greedy:disinfo",
+        "mifuzz": "published.greedy:mifuzz",
+        "midisc": "published.greedy:midisc",
+        "majority": "published.majority:majority",
+        "ile": "published.ull:identical_entries",
+        "ale": "published.ull:agglomerative_entries",
+        "kmeans": "published.ull:svd_kmeans",
+        "linkage": "published.ull:linkage_by_measure",
     },
     "builder": {
         "factored": "factored:factored_grammar",
+        "disjuncts": "published.disjuncts:disjunct_grammar",
     },
-    "measure": {},
+    "measure": {
+        "mi": "published.measures:mutual_information",
+        "joint": "published.measures:joint_probability",
+        "vi": "published.measures:variation_of_information",
+        "nvi": "published.measures:normalised_variation",
+        "cosine": "published.measures:cosine",
+        "log-cosine": "published.measures:log_cosine",
+        "overlap": "published.measures:overlap",
+        "conditional-jaccard": "published.measures:conditional_jaccard",
+        "probability-jaccard": "published.measures:probability_jaccard",
+    },
 }
 
 
@@ -49,6 +81,10 @@ class Stage:
     parameters: tuple[str, ...]
     options: type
     version: str  # of the package that a plugin comes from
+
+    @property
+    def is_plugin(self) -> bool:
+        return bool(self.version)
 
     @property
     def summary(self) -> str:

@@ -3,19 +3,21 @@
 import hashlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from ullgram.corpus.arrays import Corpus, Parses
+from ullgram.corpus.batch import Expectation, read_batch
+from ullgram.corpus.catalogue import corpus_paths
+from ullgram.corpus.formats import format_of, parses_in
 from ullgram.corpus.parse_arrays import parses_of
-from ullgram.corpus.text import corpus_files, read_corpus
+from ullgram.corpus.text import read_corpus
 from ullgram.errors import UllgramError
-from ullgram.files import STANDARD_INPUT, StrPath, suffix_of
-from ullgram.learn.checkpoints import Checkpoints, digest, digest_of_files
+from ullgram.files import STANDARD_INPUT, StrPath, read_text, suffix_of
+from ullgram.learn.checkpoints import Checkpoints, digest, fingerprint
+from ullgram.learn.clustering import Vocabulary
 from ullgram.learn.published.sections import MATRIX_SUFFIX, Sections, load_sections
 from ullgram.progress import track
 
@@ -23,7 +25,7 @@ Data = Corpus | Parses | Sections
 Inputs = Data | StrPath | Iterable[StrPath]
 
 TEXT, PARSES, MATRIX = "text", "parses", "a matrix"
-_KIND_OF_SUFFIX = {".ull": PARSES, ".conllu": PARSES, MATRIX_SUFFIX: MATRIX}
+_KIND_OF_FORMAT = {"text": TEXT, "batch": TEXT, "ull": PARSES, "conllu": PARSES}
 _KIND_OF_TYPE = {Corpus: TEXT, Parses: PARSES, Sections: MATRIX}
 
 
@@ -34,31 +36,29 @@ class Source:
         self, inputs: Inputs, encoding: str = "utf-8", checkpoints: Checkpoints | None = None
     ) -> None:
         self.encoding, self.checkpoints = encoding, checkpoints
-        self.files: list[StrPath] = []
+        self._files: list[StrPath] = []
+        self._piped: dict[StrPath, str] = {}  # what cannot be read twice
+        self._contents: list[tuple[str, str]] = []
         self._data: Data | None = None
-        if isinstance(inputs, Corpus | Parses | Sections):
-            self._data, self.kind = inputs, _KIND_OF_TYPE[type(inputs)]
-            return
-        names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-        self.files = corpus_files(names)
-        kinds = {_KIND_OF_SUFFIX.get(suffix_of(file), TEXT): file for file in self.files}
-        if len(kinds) > 1:
-            mixed = " and ".join(f"{kind} ({file})" for kind, file in kinds.items())
-            raise UllgramError(f"the input mixes {mixed}; name files of one kind")
-        if not kinds or (MATRIX in kinds and len(self.files) > 1):
-            raise UllgramError("name text, parse files or one matrix to learn from")
-        [self.kind] = kinds
+        if not isinstance(inputs, Corpus | Parses | Sections):
+            self._files = corpus_paths(
+                [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+            )
+            if [suffix_of(file) for file in self._files] != [MATRIX_SUFFIX]:
+                self.kind = self._survey()
+                return
+            inputs = load_sections(self._files.pop())
+        self._data, self.kind = inputs, _KIND_OF_TYPE[type(inputs)]
 
     @property
     def data(self) -> Data:
+        if self._data is None and self.checkpoints:
+            self._data = self.checkpoints.load(self.key)
         if self._data is None:
-            saving = self.checkpoints if self._on_disk and self.kind != MATRIX else None
-            self._data = saving and saving.load(self.key)
-            if self._data is None:
-                began = time.perf_counter()
-                self._data = self._read()
-                if saving:
-                    saving.save(self.key, self._data, time.perf_counter() - began)
+            began = time.perf_counter()
+            self._data = self._read()
+            if self.checkpoints:
+                self.checkpoints.save(self.key, self._data, time.perf_counter() - began)
         return self._data
 
     @property
@@ -67,43 +67,53 @@ class Source:
             raise UllgramError("this needs sentences, which a saved matrix does not hold")
         return self.data.corpus if isinstance(self.data, Parses) else self.data
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        if isinstance(self.data, Sections):
+            return Vocabulary(self.data.words[:-1], self.data.word_totals[:-1])
+        return Vocabulary(self.corpus.words, self.corpus.counts)
+
     @cached_property
     def key(self) -> str:
         """Stands for the input's content."""
-        if self._on_disk:
-            formats = [(suffix_of(file), str(file).lower().endswith(".gz")) for file in self.files]
-            return digest(digest_of_files(self.files), formats, self.encoding)
-        return digest(_fingerprint(self.data))
+        return digest(self._contents or fingerprint(self.data))
 
-    @property
-    def _on_disk(self) -> bool:
-        """Whether the input can be read twice, as a pipe cannot."""
-        return bool(self.files) and all(
-            file != STANDARD_INPUT and Path(file).is_file() for file in self.files
-        )
+    def _survey(self) -> str:
+        """Look at every file before the long work: its format, and its content for the key."""
+        kinds = {}
+        for file in self._files:
+            if suffix_of(file) == MATRIX_SUFFIX:
+                raise UllgramError(f"{file}: a matrix must be the only input")
+            text = read_text(file, self.encoding)
+            if file == STANDARD_INPUT or not Path(file).is_file():
+                self._piped.setdefault(file, text)
+            its_format = format_of(file, text)
+            self._contents.append((its_format, hashlib.sha256(text.encode()).hexdigest()))
+            if text and not text.isspace():
+                kinds[_KIND_OF_FORMAT[its_format]] = file
+        if len(kinds) > 1:
+            mixed = " and ".join(f"{kind} ({file})" for kind, file in kinds.items())
+            raise UllgramError(f"the input mixes {mixed}; name files of one kind")
+        return next(iter(kinds), TEXT)
+
+    def _texts(self) -> Iterator[tuple[str, StrPath]]:
+        for file in track(self._files, "Reading"):
+            text = self._piped.pop(file) if file in self._piped else read_text(file, self.encoding)
+            if text and not text.isspace():
+                yield text, file
 
     def _read(self) -> Data:
+        name = self._files[0] if len(self._files) == 1 else "the corpus"
         if self.kind == TEXT:
-            return read_corpus(self.files, self.encoding)
-        if self.kind == MATRIX:
-            return load_sections(self.files[0])
-        from ullgram.corpus.formats import read_parses
-
-        files = track(self.files, "Reading")
-        parses = parses_of(chain.from_iterable(read_parses(f, self.encoding) for f in files))
+            return read_corpus(self._files, self.encoding)
+        parses = parses_of(chain.from_iterable(parses_in(*source) for source in self._texts()))
         if not len(parses.left):
-            place = self.files[0] if len(self.files) == 1 else "the corpus"
-            raise UllgramError(f"{place}: there are no links to learn from")
+            raise UllgramError(f"{name}: there are no links to learn from")
         return parses
 
 
-def _fingerprint(value: object) -> object:
-    if isinstance(value, np.ndarray):
-        return value.dtype.str, hashlib.sha256(np.ascontiguousarray(value).data).hexdigest()
-    if isinstance(value, frozenset):
-        return sorted(value)
-    if names := getattr(value, "__dataclass_fields__", ()):
-        return [_fingerprint(getattr(value, name)) for name in names]
-    if hasattr(value, "indptr"):
-        return [_fingerprint(getattr(value, name)) for name in ("data", "indices", "indptr")]
-    return value
+def _prose(text: str, file: StrPath) -> str:
+    """Of a batch file, only the sentences that are meant to be grammatical."""
+    if format_of(file, text) != "batch":
+        return text
+    return "\n\n".join(line for line, mark, _ in read_batch(text) if mark == Expectation(""))

@@ -10,13 +10,11 @@ from scipy.sparse import csr_array
 
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
 from ullgram.corpus.tokeniser import Tokeniser
-from ullgram.errors import InputError
 from ullgram.files import StrPath
 from ullgram.learn.archive import load_archive, save_archive
 from ullgram.learn.options import unknown_name
 
 MATRIX_SUFFIX = ".ulm"
-WALL_WORD = "###LEFT-WALL###"
 _KIND = "word-by-disjunct counts"
 
 
@@ -85,13 +83,7 @@ def save_sections(sections: Sections, path: StrPath) -> None:
 
 
 def load_sections(path: StrPath) -> Sections:
-    sections = load_archive(path, _KIND, (Sections, Tokeniser))
-    try:
-        if isinstance(sections, Sections) and _is_consistent(sections):
-            return sections
-    except (AttributeError, IndexError, TypeError, ValueError):
-        pass
-    raise InputError("damaged: the matrix's parts do not fit together", path)
+    return load_archive(path, _KIND, (Sections, Tokeniser), is_sound=_is_consistent)
 
 
 def _is_consistent(sections: Sections) -> bool:
