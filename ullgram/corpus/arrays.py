@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.corpus.tokeniser import Tokeniser
+from ullgram.corpus.tokeniser import Tokeniser, is_punctuation
 
 SHARD_TOKENS = 250_000
 
@@ -66,6 +66,11 @@ class Corpus:
     def counts(self) -> NDArray[np.int64]:
         return count_ids(self.tokens, len(self.words))
 
+    @cached_property
+    def marks(self) -> NDArray[np.bool_]:
+        """Which words are punctuation."""
+        return np.array([is_punctuation(word) for word in self.words], bool)
+
     @property
     def lengths(self) -> NDArray[np.int64]:
         return np.diff(self.starts)
@@ -88,13 +93,17 @@ class Corpus:
         numbers[order] = np.arange(len(order))
         return replace(self, words=[self.words[w] for w in order], tokens=numbers[self.tokens])
 
-    def shards(self) -> Iterator[tuple[NDArray[np.int32], NDArray[np.int64]]]:
-        """Runs of whole sentences, as `(tokens, starts)` with starts counted from the run's."""
+    def shard_ranges(self) -> Iterator[tuple[int, int]]:
+        """The first sentence of each shard, and the one after its last."""
         cuts = np.searchsorted(self.starts, np.arange(0, len(self.tokens), SHARD_TOKENS))
-        cuts = np.unique(np.append(cuts, len(self)))
-        for first, last in pairwise(cuts):
+        return pairwise(np.unique(np.append(cuts, len(self))).tolist())
+
+    def shards(self, *by_token: NDArray[Any]) -> Iterator[tuple[NDArray[Any], ...]]:
+        """Runs of whole sentences: `(tokens, starts, *by_token)`, starts counted from the run's."""
+        for first, last in self.shard_ranges():
             starts = self.starts[first : last + 1]
-            yield self.tokens[starts[0] : starts[-1]], starts - starts[0]
+            span = slice(starts[0], starts[-1])
+            yield self.tokens[span], starts - starts[0], *(values[span] for values in by_token)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ _ENDS_SENTENCE = re.compile(rf"{_STOP}\W*$")
 _HOLDS_STOP = re.compile(rf"{_STOP}\W*(\s|$)")
 _HEADER_END = re.compile(r"\*\*\* ?START OF (THE|THIS) PROJECT GUTENBERG[^*]*\*\*\*", re.I)
 _FOOTER_START = re.compile(
-    r"\n\W*(\*\*\* ?END OF (THE|THIS) PROJECT GUTENBERG|End of (the )?Project Gutenberg)", re.I
+    r"\n *(\*\*\* ?END OF (THE|THIS) PROJECT GUTENBERG|End of (the )?Project Gutenberg)", re.I
 )
 
 
@@ -44,18 +44,25 @@ def is_wrapped(text: str) -> bool:
 
 
 def _body_lines(text: str) -> Iterator[tuple[int, str]]:
-    start, end = 0, len(text)
-    if "GUTENBERG" in text or "Project Gutenberg" in text:
-        if header := _HEADER_END.search(text):
-            start = header.end()
-        if footer := _FOOTER_START.search(text, start):
-            end = footer.start()
-    number = text.count("\n", 0, start) + 1
-    while start < end:
-        stop = text.find("\n", start, end)
-        stop = end if stop < 0 else stop
-        yield number, text[start:stop].strip()
-        start, number = stop + 1, number + 1
+    number, counted = 1, 0
+    for start, end in _bodies(text):
+        number += text.count("\n", counted, start)
+        while start < end:
+            stop = text.find("\n", start, end)
+            stop = end if stop < 0 else stop
+            yield number, text[start:stop].strip()
+            start, number = stop + 1, number + 1
+        counted = start
+
+
+def _bodies(text: str) -> Iterator[tuple[int, int]]:
+    """What lies between each Project Gutenberg header and its footer; without a header, all."""
+    headers = list(_HEADER_END.finditer(text)) if "***" in text else []
+    if not headers:
+        yield 0, len(text)
+    for header, limit in zip(headers, [*(h.start() for h in headers[1:]), len(text)], strict=False):
+        footer = _FOOTER_START.search(text, header.end(), limit)
+        yield header.end(), footer.start() if footer else limit
 
 
 def _is_full(line: str, following: str, width: int) -> bool:

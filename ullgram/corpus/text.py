@@ -21,8 +21,7 @@ from ullgram.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_BYTES
 from ullgram.progress import track
 
 BLOCK_CHUNKS = 1 << 20
-# Soft hyphens, zero-width spaces, word joiners and BOMs left inside by joining files.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\ufeff"))  # soft hyphens; BOMs left by joining files
 
 
 def corpus_files(paths: Iterable[StrPath]) -> list[StrPath]:
@@ -49,6 +48,10 @@ def read_corpus(paths: Iterable[StrPath], encoding: str = "utf-8") -> Corpus:
     """Read files, folders or `-`. Sentences past the limits are skipped and counted."""
     files = corpus_files(paths)
     texts = (read_text(file, encoding) for file in track(files, "Reading"))
+    return corpus_of(texts, files[0] if len(files) == 1 else "the corpus")
+
+
+def corpus_of(texts: Iterable[str], name: StrPath = "the corpus") -> Corpus:
     corpus = _Chunks(paragraph for text in texts for _, paragraph in unwrap(text)).corpus()
     if not len(corpus):
         reason = (
@@ -57,7 +60,7 @@ def read_corpus(paths: Iterable[StrPath], encoding: str = "utf-8") -> Corpus:
             if corpus.skipped
             else "there are no words to learn from"
         )
-        raise UllgramError(f"{files[0] if len(files) == 1 else 'the corpus'}: {reason}")
+        raise UllgramError(f"{name}: {reason}")
     return true_case(corpus)
 
 

@@ -1,0 +1,85 @@
+"""The default provisional parser: a valence model over word classes, learned from raw text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ullgram.corpus.arrays import Corpus, Parses
+from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL
+from ullgram.learn.options import Positive
+from ullgram.learn.valence.kernels import Model, Tags, decode
+from ullgram.learn.valence.phrases import LONGEST_PHRASE, Phrases
+from ullgram.learn.valence.training import train
+from ullgram.learn.valence.traits import measure_traits
+from ullgram.parallel import map_shards
+from ullgram.progress import track
+
+
+@dataclass(frozen=True)
+class ValenceSettings:
+    rounds: Positive = 24
+    phrases: Positive = 150_000  # about this many are drawn for training
+    longest: Positive = 14  # words in a training phrase, unless most phrases are longer
+
+
+def valence_parses(
+    corpus: Corpus, tags: Tags, settings: ValenceSettings = ValenceSettings(), seed: int = 0
+) -> Parses:
+    """Trees from a valence model, trained by EM on the phrases between punctuation marks."""
+    wall = int(tags.max()) + 1
+    phrases = _training_phrases(corpus, tags, wall, settings, seed)
+    model = train(phrases, measure_traits(corpus, tags, wall), settings.rounds)
+    return parse_with(model, corpus, tags)
+
+
+def parse_with(model: Model, corpus: Corpus, tags: Tags) -> Parses:
+    """Each token has one link, to its head. Punctuation hangs on the wall."""
+    left, right = np.empty((2, len(tags)), np.int16)
+    heads = np.empty(len(tags), np.int8)
+    shards, filled = list(corpus.shards(tags)), 0
+    parsed = map_shards(_parse_shard, shards, corpus.marks, model)
+    for positions, head_positions in track(parsed, "Parsing", len(shards)):
+        span = slice(filled, filled := filled + len(positions))
+        left[span] = np.minimum(positions, head_positions)
+        right[span] = np.maximum(positions, head_positions)
+        heads[span] = np.where(head_positions < positions, HEAD_LEFT, HEAD_RIGHT)
+    return Parses(corpus, corpus.starts, left, right, heads)
+
+
+def _parse_shard(
+    shard: tuple[NDArray[np.integer], ...], marks: NDArray[np.bool_], model: Model
+) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    tokens, starts, tags = shard
+    positions = np.arange(1, len(tokens) + 1) - np.repeat(starts[:-1], np.diff(starts))
+    head_positions = np.full(len(tokens), WALL, np.int16)
+    wall = model.stop.shape[1] - 1
+    for group, rows in Phrases.between(marks[tokens], starts).by_length(tags, wall):
+        heads = decode(rows, model)[:, 1:]
+        in_sentence = heads + positions[group.firsts, None] - 1
+        in_sentence[(heads == 0) & group.on_wall[:, None]] = WALL
+        head_positions[group.firsts[:, None] + np.arange(heads.shape[1])] = in_sentence
+    return positions.astype(np.int16), head_positions
+
+
+def _training_phrases(
+    corpus: Corpus, tags: Tags, wall: int, settings: ValenceSettings, seed: int
+) -> list[Tags]:
+    def all_phrases() -> Iterator[tuple[Phrases, Tags]]:
+        for tokens, starts, shard_tags in corpus.shards(tags):
+            yield Phrases.between(corpus.marks[tokens], starts), shard_tags
+
+    by_length = np.cumsum(
+        sum(np.bincount(found.lengths, minlength=LONGEST_PHRASE + 1) for found, _ in all_phrases())
+    )
+    longest = max(settings.longest, int(np.searchsorted(by_length, by_length[-1] / 2)))
+    share = settings.phrases / by_length[min(longest, LONGEST_PHRASE)]
+    random = np.random.default_rng(seed)
+    drawn = defaultdict(list)
+    for found, shard_tags in all_phrases():
+        chosen = (found.lengths <= longest) & (random.random(len(found.lengths)) < share)
+        for _, rows in found.where(chosen).by_length(shard_tags, wall):
+            drawn[rows.shape[1]].append(rows)
+    return [np.concatenate(drawn[length]) for length in sorted(drawn)]
