@@ -46,7 +46,12 @@ def used_symbols(rules: Rules, totals: Floats, sentence: int, longest: int) -> N
 
 @numba.njit(cache=True, nogil=True)
 def draw_linkages(
-    rules: Rules, weights: Floats, totals: Floats, sentence: int, blocks: NDArray[np.int32], seed: int
+    rules: Rules,
+    weights: Floats,
+    totals: Floats,
+    sentence: int,
+    blocks: NDArray[np.int32],
+    seed: int,
 ) -> None:
     """Fill each row of `blocks` with those of one linkage, drawn in proportion to its weight."""
     np.random.seed(seed)

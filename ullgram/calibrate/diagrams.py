@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ullgram.calibrate.phrases import Phrases
 
 END = 0  # the node that every path ends at
+NO_KIND = -1  # of a word that a language lacks
 MAX_STEPS = 1_500_000  # arcs visited for one language, a second or two
 
 
@@ -39,6 +40,13 @@ class Diagrams:
         """The sentences of a length that has some; `totals` counts linkages by symbol and length."""
         return self._spell(self.phrases.sentence, length, totals > 0)
 
+    def holds(self, node: int, kinds: Iterable[int]) -> bool:
+        for kind in kinds:
+            if kind not in self.arcs[node]:
+                return False
+            node = self.arcs[node][kind]
+        return node == END
+
     def paths(self, node: int) -> Iterator[tuple[int, ...]]:
         if node == END:
             yield ()
@@ -46,7 +54,9 @@ class Diagrams:
             for rest in self.paths(child):
                 yield kind, *rest
 
-    def draw(self, root: int, length: int, count: int, rng: np.random.Generator) -> NDArray[np.int32]:
+    def draw(
+        self, root: int, length: int, count: int, rng: np.random.Generator
+    ) -> NDArray[np.int32]:
         """Rows of word kinds, each as likely as the number of sentences that it stands for."""
         rows = np.zeros((count, length), np.int32)
         waiting = {root: [np.arange(count)]}
@@ -126,25 +136,33 @@ class Diagrams:
 class Overlap:
     """What two languages share. `words[kind][other kind]` lists the words that are of both kinds.
 
-    The other kind is None for words that the other language lacks.
+    The other kind is NO_KIND for words that the other language lacks.
     """
 
     def __init__(
-        self, own: Diagrams, other: Diagrams, words: Sequence[Mapping[int | None, Sequence[str]]]
+        self, own: Diagrams, other: Diagrams, words: Sequence[Mapping[int, Sequence[str]]]
     ) -> None:
         self.own, self.other, self.words = own, other, words
         self.shared = cache(self._shared)
 
-    def _steps(self, node: int, other: int | None) -> Iterator[tuple[Sequence[str], int, int | None]]:
+    def _steps(
+        self, node: int, other: int | None
+    ) -> Iterator[tuple[Sequence[str], int, int | None]]:
         for kind, child in self.own.arcs[node].items():
             for other_kind, words in self.words[kind].items():
-                lost = other is None or other_kind is None
-                yield words, child, None if lost else self.other.arcs[other].get(other_kind)  # type: ignore[index, arg-type]
+                yield (
+                    words,
+                    child,
+                    None if other is None else self.other.arcs[other].get(other_kind),
+                )
 
     def _shared(self, node: int, other: int | None) -> int:
         if other is None or node == END:
             return int(other == END)
-        return sum(len(words) * self.shared(*pair) for words, *pair in self._steps(node, other))
+        return sum(
+            len(words) * self.shared(child, other_child)
+            for words, child, other_child in self._steps(node, other)
+        )
 
     def draw_unshared(self, node: int, other: int | None, rng: np.random.Generator) -> list[str]:
         """One of the sentences that only our own language has, all being equally likely."""

@@ -19,15 +19,13 @@ MAX_LENGTH = 60  # positions are bits of one integer
 SHARD_SENTENCES = 256
 OVERDRAW = 4  # linkages drawn for each sentence kept, where sentences cannot be drawn directly
 
-Rows = NDArray[np.int32]
-
 
 class Language:
     """Words that are in just the same classes are of one kind, and are interchangeable."""
 
     def __init__(self, lexicon: Lexicon, longest: int) -> None:
-        if longest > MAX_LENGTH:
-            raise UllgramError(f"sentences of at most {MAX_LENGTH} tokens can be generated")
+        if not 1 <= longest <= MAX_LENGTH:
+            raise UllgramError(f"lengths must be from 1 to {MAX_LENGTH} tokens")
         self.lexicon, self.longest = lexicon, longest
         self.phrases = phrases_of(lexicon)
         classes_of = defaultdict(list)
@@ -60,7 +58,9 @@ class Language:
         return used[1 : len(self.lexicon.blocks) + 1]
 
     def diagram(self, length: int) -> int | None:
-        """The node of all sentences of a length that has some, or None if that is out of reach."""
+        """The node of all sentences of a length, or None if it has none or that is out of reach."""
+        if not self.linkage_count(length):
+            return None
         try:
             return self.diagrams.root(length, self._weights(False)[1])
         except TooLarge:
@@ -77,11 +77,7 @@ class Language:
         root = self.diagram(length) if self.is_exact(length) else None
         return None if root is None else self.diagrams.sizes[root]
 
-    def sentences(self, length: int) -> Iterator[tuple[str, ...]]:
-        if not self.linkage_count(length):
-            return
-        if (root := self.diagram(length)) is None:
-            raise UllgramError(f"the sentences of length {length} are too varied to list")
+    def sentences(self, root: int) -> Iterator[tuple[str, ...]]:
         for kinds in self.diagrams.paths(root):
             yield from product(*(self.kinds[kind] for kind in kinds))
 

@@ -5,10 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ullgram.errors import UllgramError
+
 LEFT, RIGHT = 0, 1
 
 Half = tuple[int, ...]  # a disjunct's connectors on one side, the farthest reaching first
 Halves = dict[Half, float]  # with the cost of each
+
+
+def too_large(reason: str) -> UllgramError:
+    return UllgramError(f"the dictionary is too large to count its sentences: {reason}")
 
 
 class Block(NamedTuple):

@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.calibrate.lexicon import LEFT, RIGHT, Half, Lexicon
-from ullgram.errors import UllgramError
+from ullgram.calibrate.lexicon import LEFT, RIGHT, Half, Lexicon, too_large
 
 MAX_RULES = 3_000_000
 EMPTY = 0  # the symbol for no words; block `b` of the lexicon is symbol `b + 1`
@@ -72,9 +71,7 @@ class _Builder:
                 self.rules[symbol].append((cost, parts[0], self.sequence(parts[1:])))
             made += len(self.rules[symbol])
             if made + len(self.rules) > MAX_RULES:
-                raise UllgramError(
-                    f"too large to generate from: its linkages need over {MAX_RULES:,} phrase rules"
-                )
+                raise too_large(f"its linkages need over {MAX_RULES:,} phrase rules")
         table = np.array([rule for rules in self.rules for rule in rules]).reshape(-1, 3)
         starts = np.cumsum([0, *map(len, self.rules)])
         first, second = table[:, 1].astype(np.int32), table[:, 2].astype(np.int32)
@@ -133,14 +130,20 @@ class _Builder:
                 if () in block.halves[LEFT]:
                     for half, cost in block.halves[RIGHT].items():
                         if half:
-                            yield block.halves[LEFT][()] + cost, [number + 1, self.hung(RIGHT, half)]
+                            yield (
+                                block.halves[LEFT][()] + cost,
+                                [number + 1, self.hung(RIGHT, half)],
+                            )
 
     def joined(self, *parts: int) -> Expansions:
         yield 0.0, list(parts)
 
     def hanging(self, side: int, half: Half) -> Expansions:
         for rest in self.lexicon.rests(half):
-            yield 0.0, _outwards(side, [self.hung(side, rest), self.symbol(self.tied, side, half[0])])
+            yield (
+                0.0,
+                _outwards(side, [self.hung(side, rest), self.symbol(self.tied, side, half[0])]),
+            )
             if not (rest and self.has_cycles):
                 continue
             for number, halves in self.facing(side, half[0]):
