@@ -10,6 +10,7 @@ from ullgram.errors import InputError
 from ullgram.files import StrPath
 
 COLUMNS = 10
+LINKS_IN_DEPS = "# links = DEPS"  # marks a linkage that we wrote, which need not be a tree
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _HEAD = re.compile(r"\d{1,9}|_")
@@ -24,19 +25,19 @@ def looks_like_conllu(text: str) -> bool:
 @dataclass
 class _Block:
     line: int
-    text: str = ""
+    comments: list[str] = field(default_factory=list)
     rows: list[tuple[int, list[str]]] = field(default_factory=list)  # with their line numbers
     multiwords: dict[int, tuple[int, list[str]]] = field(default_factory=dict)  # first: last, row
 
 
 def read_conllu(text: str, path: StrPath) -> Iterator[Sentence]:
     """Sentences end where the numbering starts again, so stray or lost empty lines do no harm."""
-    block, comment = _Block(0), ""
+    block, comments = _Block(0), list[str]()
     for number, line in enumerate(text.split("\n"), 1):
         if not (line := line.strip()):
             continue
         if line[0] == "#":
-            comment = match[1].strip() if (match := _TEXT.match(line)) else comment
+            comments.append(line)
             continue
         row = line.split("\t")
         if len(row) != COLUMNS:
@@ -50,7 +51,7 @@ def read_conllu(text: str, path: StrPath) -> Iterator[Sentence]:
         if position == 1 and (block.rows or not block.line):
             if block.rows:
                 yield _sentence(block, path)
-            block, comment = _Block(number, comment), ""
+            block, comments = _Block(number, comments), []
         if position != len(block.rows) + 1:
             raise InputError(f"expected word {len(block.rows) + 1}", path, number, 1, line)
         if not row[1].strip():
@@ -66,16 +67,17 @@ def read_conllu(text: str, path: StrPath) -> Iterator[Sentence]:
 def _sentence(block: _Block, path: StrPath) -> Sentence:
     forms, spaced, categories, token_of = _surface_tokens(block)
     links: dict[tuple[int, int], Link] = {}
+    in_deps = LINKS_IN_DEPS in block.comments
     for word, (number, row) in enumerate(block.rows, 1):
-        if not _HEAD.fullmatch(row[6]) or (row[6] != "_" and int(row[6]) >= len(token_of)):
-            raise InputError(f"the head `{row[6]}` is not a word of this sentence", path, number)
-        if row[6] == "_" or (head := token_of[int(row[6])]) == token_of[word]:
-            continue
-        left, right = sorted((head, token_of[word]))
-        label = "" if row[7] == "_" else row[7]
-        link = Link(left, right, label, HEAD_LEFT if head == left else HEAD_RIGHT)
-        links.setdefault((left, right), link)
-    text = block.text
+        edges = [each.partition(":")[::2] for each in row[8].split("|")] if in_deps else [row[6:8]]
+        for named, label in edges:
+            if not _HEAD.fullmatch(named) or (named != "_" and int(named) >= len(token_of)):
+                raise InputError(f"the head `{named}` is not a word of this sentence", path, number)
+            if named != "_" and (head := token_of[int(named)]) != token_of[word]:
+                left, right = sorted((head, token_of[word]))
+                side = HEAD_LEFT if head == left else HEAD_RIGHT
+                links.setdefault((left, right), Link(left, right, label.strip("_") and label, side))
+    text = next((match[1].strip() for match in map(_TEXT.match, block.comments) if match), "")
     if "".join(text.split()) != "".join("".join(forms).split()) or not _spans(text, forms):
         text = "".join(form + " " * gap for form, gap in zip(forms, spaced, strict=True)).rstrip()
     return Sentence(text, _spans(text, forms), tuple(links.values()), tuple(categories), block.line)
@@ -121,7 +123,7 @@ def format_conllu(sentence: Sentence) -> str:
         head_right = reversed_in_tree or (link.head == HEAD_RIGHT and tree.get(link.right) != link)
         head, dependent = link[1::-1] if head_right and link.left != WALL else link[:2]
         heads.setdefault(int(dependent), []).append((int(head), link.label or "dep"))
-    lines = [f"# text = {' '.join(sentence.text.split())}"]
+    lines = [f"# text = {' '.join(sentence.text.split())}", LINKS_IN_DEPS]
     for word, (start, end) in enumerate(spans, 1):
         category = sentence.categories[word - 1] if sentence.categories else ""
         head_column, relation = "_", "_"

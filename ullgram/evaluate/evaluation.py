@@ -73,8 +73,7 @@ def evaluate_dictionary(
     [name] = short_names([str(dictionary)])
     if baseline := baseline_parser(dictionary):
         label, scores = name, []
-        for corpus in loaded:
-            references = source.references(corpus)
+        for corpus, references in zip(loaded, source.references(loaded), strict=True):
             results = [as_result(baseline(each)) if each else None for each in references.sentences]
             scores.append(_score(corpus, results, references, settings))
     else:
@@ -84,10 +83,11 @@ def evaluate_dictionary(
         with guessing(dictionary) as folder:
             parsed = _parse_corpora(folder, loaded, settings, parsing)
             judged = _judge(folder, loaded, parsed, settings, parsing)
-        for corpus, results, judgements in zip(
-            loaded, _with_word_classes(dictionary, parsed), judged, strict=True
+        parsed = _with_word_classes(dictionary, parsed)
+        for corpus, results, references, judgements in zip(
+            loaded, parsed, source.references(loaded), judged, strict=True
         ):
-            scores.append(_score(corpus, results, source.references(corpus), settings))
+            scores.append(_score(corpus, results, references, settings))
             scores[-1].judgements = judgements
     used = {"reference": ",".join(dict.fromkeys(score.reference for score in scores))}
     if not baseline or any(score.reference_outcomes for score in scores):

@@ -1,7 +1,9 @@
 """The reference parse of each sentence: from a dictionary, a parse file or the corpus itself."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from ullgram.corpus.sentence import Sentence
@@ -46,21 +48,37 @@ class ReferenceSource:
         elif reference is not None:
             dictionary_folder(reference)  # a wrong name shows before the slow part
 
-    def references(self, corpus: EvaluationCorpus) -> References:
-        if self.reference is None and corpus.has_parses:
-            return References(OWN_PARSES, list(corpus.sentences))
+    def references(self, corpora: list[EvaluationCorpus]) -> list[References]:
         if self.parses:
-            paired = pair_by_text(self.parses.sentences, corpus.sentences)
-            if all(index is None for index in paired):
-                raise InputError(f"has none of the sentences of {corpus.name}", self.parses.name)
-            found = [None if index is None else self.parses.sentences[index] for index in paired]
-            return References(Path(self.parses.name).name, found)
-        dictionary = self.reference or DEFAULT_REFERENCE
-        results = cached_parses(dictionary, [s.text for s in corpus.sentences], ParseSettings())
+            return [_from_file(self.parses, corpus) for corpus in corpora]
+        to_parse = [corpus for corpus in corpora if self.reference or not corpus.has_parses]
+        parsed = _from_dictionary(self.reference or DEFAULT_REFERENCE, to_parse)
+        return [
+            next(parsed)
+            if self.reference or not corpus.has_parses
+            else References(OWN_PARSES, list(corpus.sentences))
+            for corpus in corpora
+        ]
+
+
+def _from_file(parses: EvaluationCorpus, corpus: EvaluationCorpus) -> References:
+    paired = pair_by_text(parses.sentences, corpus.sentences)
+    if all(index is None for index in paired):
+        raise InputError(f"has none of the sentences of {corpus.name}", parses.name)
+    found = [None if index is None else parses.sentences[index] for index in paired]
+    return References(Path(parses.name).name, found)
+
+
+def _from_dictionary(dictionary: StrPath, corpora: list[EvaluationCorpus]) -> Iterator[References]:
+    """In one stream, so that the dictionary loads once."""
+    texts = [sentence.text for corpus in corpora for sentence in corpus.sentences]
+    unread = iter(cached_parses(dictionary, texts, ParseSettings()))
+    label = dictionary_label(dictionary)
+    for corpus in corpora:
+        results = list(islice(unread, len(corpus.sentences)))
         outcomes = Counter(result.status.value for result in results)
         outcomes["sampled"] = sum(result.sampled for result in results)
-        found = [result.sentence if result.linkages else None for result in results]
-        return References(dictionary_label(dictionary), found, outcomes)
+        yield References(label, [r.sentence if r.linkages else None for r in results], outcomes)
 
 
 def _is_parse_files(path: Path) -> bool:
