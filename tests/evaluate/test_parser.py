@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -225,7 +226,7 @@ def test_links_equal_those_of_the_linkgrammar_module():
         pytest.skip("python3-link-grammar is not installed")
     [result] = parse("en", SENTENCE)
     labels = [link.label for link in result.sentence.links]
-    assert sorted(json.loads(run.stdout.splitlines()[-1])) == sorted([*labels, "RW"])
+    assert sorted(json.loads(re.search(r"\[.*\]", run.stdout)[0])) == sorted([*labels, "RW"])
     assert [SENTENCE[slice(*span)] for span in result.unknown] == ["Zorblat"]
 
 

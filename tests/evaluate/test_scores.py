@@ -179,6 +179,11 @@ class TestCache:
         both = cache.cached_parses(animals, ["a dog ran", "a cat ran"], ParseSettings())
         assert (parsed, both[:1]) == (["a dog ran", "a cat ran"], first)
 
+    def test_tested_parses_can_be_kept_too(self, askew, animals, corpus, parsed, tmp_path):
+        for _ in range(2):
+            evaluation = evaluate_dictionary(askew, corpus, animals, keep_parses_in=tmp_path / "k")
+            assert (evaluation.corpora[0].f1, len(parsed)) == (7 / 12, 6)
+
     def test_a_change_of_dictionary_settings_or_library_is_seen(self, animals, parsed, monkeypatch):
         def accepted(**settings):
             return cache.cached_parses(animals, ["a dog ran"], ParseSettings(**settings))[

@@ -52,6 +52,8 @@ def format_ull(sentence: Sentence) -> str:
     linked = {position for link in sentence.links for position in link[:2]}
     words = [WALL_WORD, *tokens]
     lines = [" ".join(w if n in linked else f"[{w}]" for n, w in enumerate(tokens, 1))]
+    if words[1:] and words[1] in _WALL_WORDS:  # a reader would take this word for the wall
+        lines[0] = f"{WALL_WORD} {lines[0]}"
     lines += (f"{a} {words[a]} {b} {words[b]}" for a, b, *_ in sorted(sentence.links))
     return "\n".join(lines) + "\n\n"
 

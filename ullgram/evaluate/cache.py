@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import astuple
+from pathlib import Path
 
 from ullgram import __version__
 from ullgram.files import StrPath, cache_folder
@@ -25,17 +26,18 @@ SAVED_AT_ONCE = 200
 
 
 def cached_parses(
-    dictionary: StrPath, texts: Sequence[str], settings: ParseSettings
+    dictionary: StrPath, texts: Sequence[str], settings: ParseSettings, place: StrPath | None = None
 ) -> list[ParseResult]:
+    """Kept in the folder `place`, or else among the references in the user's cache."""
     folder = dictionary_folder(dictionary)
     context = [VERSION, __version__, library_version(), fingerprint(folder), astuple(settings)]
-    store = _Store(json.dumps(context))
+    store = _Store(Path(place or cache_folder() / "references"), json.dumps(context))
     results = store.load(texts)
     missing = [text for text in dict.fromkeys(texts) if text not in results]
     unsaved: list[ParseResult] = []
     try:
         parsed = parse_sentences(folder, missing, settings) if missing else ()
-        for result in track(parsed, "Parsing the reference", len(missing)):
+        for result in track(parsed, "Parsing" if place else "Parsing the reference", len(missing)):
             results[result.text] = result
             if result.status is not Status.CRASHED:  # the machine may have been at fault
                 unsaved.append(result)
@@ -50,9 +52,9 @@ def cached_parses(
 class _Store:
     """Each row's checksum covers its key too. A cache that cannot be used is done without."""
 
-    def __init__(self, context: str) -> None:
+    def __init__(self, folder: Path, context: str) -> None:
         self.context = context
-        self.path = cache_folder() / "references" / f"{_digest(context).hex()[:32]}.sqlite"
+        self.path = folder / f"{_digest(context).hex()[:32]}.sqlite"
 
     def load(self, texts: Sequence[str]) -> dict[str, ParseResult]:
         results = {}

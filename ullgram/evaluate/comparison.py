@@ -181,12 +181,15 @@ def compare_dictionaries(
     parsing: ParseSettings = DEFAULT_PARSING,
     encoding: str = "utf-8",
     layout: Layout = "auto",
+    keep_parses_in: StrPath | None = None,
 ) -> Comparison:
     """Evaluate each dictionary on each corpus, as `evaluate_dictionary` does."""
     loaded = load_corpora(corpora, encoding, layout)
     comparison = compare_corpora(loaded, dictionaries)
     for name, dictionary in _named(dictionaries).items():
-        evaluation = evaluate_dictionary(dictionary, loaded, reference, settings, parsing, encoding)
+        evaluation = evaluate_dictionary(
+            dictionary, loaded, reference, settings, parsing, encoding, layout, keep_parses_in
+        )
         comparison.evaluations.append(replace(evaluation, name=name))
     return comparison
 

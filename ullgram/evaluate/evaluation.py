@@ -13,6 +13,7 @@ from ullgram.corpus.sentence import Sentence
 from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.baselines import BASELINE_PARSERS
+from ullgram.evaluate.cache import cached_parses
 from ullgram.evaluate.corpora import Corpora, EvaluationCorpus, Layout, load_corpora, short_names
 from ullgram.evaluate.matching import (
     ScoredSentence,
@@ -61,12 +62,14 @@ def evaluate_dictionary(
     parsing: ParseSettings = DEFAULT_PARSING,
     encoding: str = "utf-8",
     layout: Layout = "auto",
+    keep_parses_in: StrPath | None = None,
 ) -> Evaluation:
     """Score the first linkage of each sentence against the reference's.
 
     `dictionary` is anything that `linkparser.Parser` takes, `adjacent` or `sequential`.
     `reference` is a dictionary or a parse file. By default a corpus of parses is its own
-    reference, and text is parsed with Link Grammar English.
+    reference, and text is parsed with Link Grammar English. With the folder `keep_parses_in`, the
+    tested parses are cached too, so that an interrupted run goes on where it stopped.
     """
     loaded = load_corpora(corpora, encoding, layout)
     source = ReferenceSource(reference, encoding)
@@ -81,7 +84,7 @@ def evaluate_dictionary(
         parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
         guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
         with guessing(dictionary) as folder:
-            parsed = _parse_corpora(folder, loaded, settings, parsing)
+            parsed = _parse_corpora(folder, loaded, settings, parsing, keep_parses_in)
             judged = _judge(folder, loaded, parsed, settings, parsing)
         parsed = _with_word_classes(dictionary, parsed)
         for corpus, results, references, judgements in zip(
@@ -142,6 +145,7 @@ def _parse_corpora(
     corpora: list[EvaluationCorpus],
     settings: ScoreSettings,
     parsing: ParseSettings,
+    keep_in: StrPath | None,
 ) -> list[Results]:
     """In one stream, so that the dictionary loads once."""
     texts = [
@@ -149,8 +153,12 @@ def _parse_corpora(
         for corpus in corpora
         for sentence in corpus.sentences
     ]
-    parsed = iter(list(track(parse_sentences(dictionary, texts, parsing), "Parsing", len(texts))))
-    return [list(islice(parsed, len(corpus.sentences))) for corpus in corpora]
+    if keep_in:
+        parsed = cached_parses(dictionary, texts, parsing, keep_in)
+    else:
+        parsed = list(track(parse_sentences(dictionary, texts, parsing), "Parsing", len(texts)))
+    unread = iter(parsed)
+    return [list(islice(unread, len(corpus.sentences))) for corpus in corpora]
 
 
 def _judge(
