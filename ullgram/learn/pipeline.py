@@ -17,7 +17,7 @@ from ullgram.learn.options import spelled
 from ullgram.learn.presets import GIVEN
 from ullgram.learn.products import as_clustering, check_product
 from ullgram.learn.registry import Stage, find_stage
-from ullgram.learn.settings import Settings
+from ullgram.learn.settings import COMPILE, Settings
 from ullgram.learn.source import MATRIX, PARSES, TEXT, Inputs, Source
 
 # The setting that chooses each product's stage, or the one stage that makes it.
@@ -74,15 +74,20 @@ class Run:
         """The stages that lead to `product`, in order."""
         return {step.stage.name: step for step in self.plan(product).walk() if step.stage}
 
+    def idle_changes(self, product: str = "grammar") -> list[str]:
+        """The keys among the changes that name no stage on the way to `product`."""
+        active = {*self.stages(product), GIVEN, *([COMPILE] if product == "grammar" else [])}
+        return [
+            key
+            for key, value in self.settings.changes.items()
+            if (key.partition(".")[0] if "." in key else value) not in active
+        ]
+
     def refuse_idle_changes(self, product: str = "grammar") -> None:
         """A change that cannot affect the result is a mistake, which must not pass in silence."""
-        stages = self.stages(product)
-        active = {*stages, GIVEN, *(["compile"] if product == "grammar" else [])}
-        for key, value in self.settings.changes.items():
-            if (key.partition(".")[0] if "." in key else value) not in active:
-                raise UllgramError(
-                    f"{key}={spelled(value)} has no effect: the stages are {', '.join(stages)}"
-                )
+        for key in self.idle_changes(product):
+            value, stages = spelled(self.settings.changes[key]), ", ".join(self.stages(product))
+            raise UllgramError(f"{key}={value} has no effect: the stages are {stages}")
 
     def key(self, step: Step) -> str:
         """Stands for everything that the step's product depends on."""

@@ -19,14 +19,53 @@ class Preset(NamedTuple):
     values: dict[str, object]
 
 
-def _report(summary: str, clusterer: str, **options: object) -> Preset:
-    """A dictionary of Vepstas, Grammar Evaluation Results (2019), with unknown-word guessing."""
-    stages = {"parser": "mst", "clusterer": clusterer, "builder": "disjuncts"}
-    values = {f"{clusterer}.{name}": value for name, value in options.items()}
-    return Preset(summary, stages | values | {"trim.level": "micro"})
-
+# Vepstas, Grammar Evaluation Results (2019): the micro dictionaries with unknown-word guessing.
+_REPORT: dict[str, object] = {
+    "parser": "mst",
+    "trim.level": "micro",
+    "builder": "disjuncts",
+    "compile.costs": "mi",
+    "compile.unknown": "every-class",
+}
+# The report has no figures for these, so they take our unknown words, which parse far faster.
+_DIARY = _REPORT | {"compile.unknown": "ranked"}
+# The ULL project's dictionaries have no wall, final stop, costs or unknown words.
+_ULL: dict[str, object] = {
+    "parser": "mst",
+    "mst.wall": False,
+    "sections.wall": False,
+    "sections.stop": False,
+    "builder": "disjuncts",
+    "disjuncts.connectors": "classes",
+    "compile.costs": "none",
+    "compile.unknown": "none",
+}
+_ULL_ILE = _ULL | {"clusterer": "ile", "trim.level": "large"}
+_ULL_POOLED = _ULL | {"disjuncts.min_count": 2, "compile.min_probability": 5e-5}
 
 PRESETS = {
     "default": Preset("Exchange classes, valence parses and a factored grammar", {}),
     "fast": Preset("The default method, with less training", {}),
+    "mst-fuzz": Preset("The report's micro-fuzz-unk", _REPORT | {"clusterer": "fuzz"}),
+    "mst-discrim": Preset("The report's micro-discrim-unk", _REPORT | {"clusterer": "discrim"}),
+    "mst-disinfo": Preset(
+        "The report's micro-disinfo", _REPORT | {"clusterer": "disinfo", "disinfo.cut": 2}
+    ),
+    "mst-mifuzz": Preset("The diary's overlap merge by MI", _DIARY | {"clusterer": "mifuzz"}),
+    "mst-midisc": Preset("The diary's small merge by MI", _DIARY | {"clusterer": "midisc"}),
+    "mpg-majority": Preset(
+        "Planar graphs, in-group clustering with shapes, and connector merging",
+        _DIARY
+        | {"parser": "mpg", "trim.level": "mini"}
+        | {"clusterer": "majority", "majority.connectors": True},
+    ),
+    "ull-ile": Preset("ULL's identical lexical entries", _ULL_ILE),
+    "ull-sequential": Preset(
+        "The same, from sequential parses", _ULL_ILE | {"parser": "sequential"}
+    ),
+    "ull-ale": Preset("ULL's agglomerative clustering", _ULL_POOLED | {"clusterer": "ale"}),
+    "ull-kmeans": Preset(
+        "ULL's SVD and k-means", _ULL_POOLED | {"clusterer": "kmeans", "trim.level": "huge"}
+    ),
+    "wordspace": Preset("The default method over WORDSPACE's classes", {"clusterer": "wordspace"}),
 }

@@ -13,7 +13,7 @@ from ullgram.corpus.batch import Expectation, read_batch
 from ullgram.corpus.catalogue import corpus_paths
 from ullgram.corpus.formats import format_of, parses_in
 from ullgram.corpus.parse_arrays import parses_of
-from ullgram.corpus.text import read_corpus
+from ullgram.corpus.text import corpus_of
 from ullgram.errors import UllgramError
 from ullgram.files import STANDARD_INPUT, StrPath, read_text, suffix_of
 from ullgram.learn.checkpoints import Checkpoints, digest, fingerprint
@@ -105,7 +105,7 @@ class Source:
     def _read(self) -> Data:
         name = self._files[0] if len(self._files) == 1 else "the corpus"
         if self.kind == TEXT:
-            return read_corpus(self._files, self.encoding)
+            return corpus_of((_prose(*source) for source in self._texts()), name)
         parses = parses_of(chain.from_iterable(parses_in(*source) for source in self._texts()))
         if not len(parses.left):
             raise UllgramError(f"{name}: there are no links to learn from")
@@ -116,4 +116,4 @@ def _prose(text: str, file: StrPath) -> str:
     """Of a batch file, only the sentences that are meant to be grammatical."""
     if format_of(file, text) != "batch":
         return text
-    return "\n\n".join(line for line, mark, _ in read_batch(text) if mark == Expectation(""))
+    return "\n\n".join(line for line, mark, _ in read_batch(text) if mark != Expectation.FAILS)

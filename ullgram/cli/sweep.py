@@ -1,0 +1,27 @@
+"""ullgram sweep"""
+
+from typing import Any
+
+import click
+
+from ullgram.cli._comparing import comparison_options, put_out_comparison
+from ullgram.cli._options import worker_options
+
+
+@click.command("sweep")
+@click.argument("file")
+@click.option("-o", "--output", metavar="DIR", required=True, help="Gets a folder a variant.")
+@comparison_options
+@worker_options
+def command(file: str, output: str, **outputs: Any) -> None:
+    """Learn with each of several settings, and compare.
+
+    FILE is TOML with `inputs`, `corpora` and a [vary] table of lists. Stages that variants share
+    are computed once, and a sweep that was interrupted resumes when it is started again.
+    """
+    from ullgram.experiment.sweep import read_sweep, run_sweep
+
+    def report(name: str, news: str) -> None:
+        click.echo(f"{name}: {news}", err=True)
+
+    put_out_comparison(run_sweep(read_sweep(file), output, report), **outputs)

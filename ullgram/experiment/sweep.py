@@ -1,0 +1,90 @@
+"""Running a sweep: stages that its variants share are computed once, and a rerun resumes."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from ullgram.compiler import check_folder
+from ullgram.corpus.text import corpus_files
+from ullgram.errors import InputError, UllgramError
+from ullgram.evaluate import Comparison, compare_dictionaries
+from ullgram.evaluate.corpora import load_corpora
+from ullgram.evaluate.references import ReferenceSource
+from ullgram.experiment.dictionary import compile_settings, finish
+from ullgram.experiment.sweep_file import Sweep, read_sweep
+from ullgram.files import StrPath, read_text, write_text
+from ullgram.learn import Run, Source
+from ullgram.learn.checkpoints import code_version, digest, digest_of_files, resumable
+from ullgram.learn.names import distinct_names
+from ullgram.learn.options import spelled
+
+__all__ = ["Sweep", "read_sweep", "run_sweep"]
+
+RECORD = ".ullgram-sweep.json"  # for each finished variant, a digest of its settings and its files
+LONGEST_NAME = 120
+
+
+def run_sweep(
+    sweep: Sweep, folder: StrPath, report: Callable[[str, str], None] = lambda name, news: None
+) -> Comparison:
+    """Learn each variant into a folder of its own under `folder`, and compare them.
+
+    `report` hears what became of each. One that cannot be learned is left out of the comparison.
+    """
+    folder = Path(folder)
+    corpora = load_corpora(sweep.corpora, sweep.encoding)
+    ReferenceSource(sweep.reference, sweep.encoding)  # a wrong name shows before the long work
+    finished, dictionaries = _read_record(folder), []
+    with resumable(worth_saving_seconds=0) as checkpoints:
+        source = Source(sweep.inputs, sweep.encoding, checkpoints)
+        runs = variants(sweep, source)
+        for name, run in runs.items():
+            check_folder(folder / name, compile_settings(run), keep_source=True)
+        for name in list(runs):
+            run, target = runs.pop(name), folder / name  # so that its products are freed in turn
+            if target.is_dir() and finished.get(name) == _stamp(run, target):
+                report(name, "already learned")
+            else:
+                try:
+                    shared = finish(run, target).resumed
+                except InputError:
+                    raise
+                except UllgramError as error:
+                    report(name, f"failed: {error}")
+                    continue
+                finished[name] = _stamp(run, target)
+                write_text(folder / RECORD, json.dumps({"version": 1, "finished": finished}))
+                report(name, f"learned, reusing {', '.join(shared)}" if shared else "learned")
+            dictionaries.append(target)
+    if not dictionaries:
+        raise UllgramError("no variant could be learned")
+    return compare_dictionaries(dictionaries, corpora, sweep.reference, encoding=sweep.encoding)
+
+
+def variants(sweep: Sweep, source: Source) -> dict[str, Run]:
+    """By name. An option is not varied for a variant whose stages do not include its own."""
+    runs: dict[tuple[tuple[str, str], ...], Run] = {}
+    never_used = {*sweep.fixed, *sweep.varied} - {"preset", "seed"}
+    for chosen, settings in sweep.combinations():
+        run = Run(source, settings)
+        idle = run.idle_changes()
+        never_used &= set(idle)
+        runs.setdefault(tuple((k, spelled(v)) for k, v in chosen.items() if k not in idle), run)
+    if never_used:
+        raise UllgramError(f"{min(never_used)} has no effect on any variant of the sweep")
+    names = (",".join(f"{key}={Path(text).name}" for key, text in chosen) for chosen in runs)
+    safe = (re.sub(r"[^\w=,.+-]", "_", name)[:LONGEST_NAME] or "base" for name in names)
+    return dict(zip(distinct_names(safe), runs.values(), strict=True))
+
+
+def _stamp(run: Run, folder: Path) -> str:
+    files = digest_of_files(corpus_files([folder])) if any(folder.iterdir()) else ""
+    return digest(run.key(run.plan("grammar")), compile_settings(run), code_version(), files)
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    with suppress(OSError, InputError, LookupError, TypeError, ValueError):
+        return dict(json.loads(read_text(folder / RECORD))["finished"])
+    return {}
