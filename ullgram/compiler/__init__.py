@@ -1,9 +1,27 @@
 """From a grammar to a Link Grammar dictionary, and the tools that look inside any dictionary."""
 
 from ullgram.compiler.build import compile_grammar
+from ullgram.compiler.check import check_dictionary
+from ullgram.compiler.dictionary.importing import import_dictionary
+from ullgram.compiler.dictionary.lookup import Sense, look_up
+from ullgram.compiler.dictionary.model import Dictionary, Finding
+from ullgram.compiler.dictionary.reader import read_dictionary
 from ullgram.compiler.folder import check_folder
 from ullgram.compiler.resolve import resolve_dictionary
 from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.summary import Summary
 
-__all__ = ["CompileSettings", "Summary", "check_folder", "compile_grammar", "resolve_dictionary"]
+__all__ = [
+    "CompileSettings",
+    "Dictionary",
+    "Finding",
+    "Sense",
+    "Summary",
+    "check_dictionary",
+    "check_folder",
+    "compile_grammar",
+    "import_dictionary",
+    "look_up",
+    "read_dictionary",
+    "resolve_dictionary",
+]

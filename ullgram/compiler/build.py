@@ -2,6 +2,7 @@
 
 from ullgram.compiler.affix import affix_file
 from ullgram.compiler.folder import (
+    DATABASE,
     KNOWLEDGE_FILES,
     SOURCE,
     check_folder,
@@ -9,16 +10,19 @@ from ullgram.compiler.folder import (
 )
 from ullgram.compiler.plan import make_plan
 from ullgram.compiler.settings import CompileSettings
+from ullgram.compiler.sqlite import database_file
 from ullgram.compiler.summary import Summary
 from ullgram.compiler.text import text_files
 from ullgram.files import StrPath
 from ullgram.grammar.model import Grammar
+from ullgram.grammar.syntax import gc_paused
 from ullgram.grammar.writer import format_grammar
 
 # No post-processing; without this line the library logs an error.
 _KNOWLEDGE = "STARTING_LINK_TYPE_TABLE:\n"
 
 
+@gc_paused()
 def compile_grammar(
     grammar: Grammar,
     folder: StrPath,
@@ -28,12 +32,15 @@ def compile_grammar(
     """Write a dictionary folder; with `keep_source`, the grammar too, as `grammar.ulg`."""
     settings = settings or CompileSettings()
     check_folder(folder, settings, keep_source)
-    plan = make_plan(grammar, settings)
-    files = {name: text.encode() for name, text in text_files(plan).items()}
+    summary = Summary(str(folder))
+    plan = make_plan(grammar, settings, summary)
+    if settings.format == "sqlite":
+        files = {DATABASE: database_file(plan)}
+    else:
+        files = {name: text.encode() for name, text in text_files(plan).items()}
     files["4.0.affix"] = affix_file(plan).encode()
     files |= dict.fromkeys(KNOWLEDGE_FILES, _KNOWLEDGE.encode())
-    summary = plan.summary
-    summary.folder, summary.words = str(folder), len(plan.vocabulary.counts)
+    summary.words = len(plan.vocabulary.counts)
     summary.size = sum(map(len, files.values()))
     if keep_source:
         files[SOURCE] = format_grammar(grammar).encode()

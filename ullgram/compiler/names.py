@@ -9,10 +9,13 @@ from string import ascii_uppercase
 
 from anyascii import anyascii
 
+from ullgram.compiler.costs import Senses
 from ullgram.compiler.lexicon import LINK_SHIFT, MULTI, RIGHT, Lexicon
 
 LONGEST_PART = 10
 MOST_PARTS = 4
+SHOWN_SENSES = 2
+LONGEST_SUBSCRIPT = 40
 RESERVED_LINKS = {"ZZZ"}
 
 # Where the first word of the Unicode name says too little.
@@ -49,6 +52,12 @@ def class_labels(lexicon: Lexicon) -> dict[str, str]:
         for stem, number in map(_without_number, names)
     )
     return dict(zip(names, distinct(labels, "-"), strict=True))
+
+
+def subscript(senses: Senses, labels: dict[str, str]) -> str:
+    """What a diagram shows after a word: the labels of its likeliest classes."""
+    shown = "/".join(labels[name] for name, _ in senses[:SHOWN_SENSES])
+    return shown[:LONGEST_SUBSCRIPT] or "unlinked"
 
 
 def distinct(names: Iterable[str], separator: str, taken: Iterable[str] = ()) -> Iterator[str]:

@@ -24,8 +24,7 @@ class Plan:
     summary: Summary
 
 
-def make_plan(grammar: Grammar, settings: CompileSettings) -> Plan:
-    summary = Summary()
+def make_plan(grammar: Grammar, settings: CompileSettings, summary: Summary) -> Plan:
     lexicon = assign_links(grammar, summary)
     prune(lexicon, settings, summary)
     guessed = {name for rule in grammar.unknown for name in rule.classes}

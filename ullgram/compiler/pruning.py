@@ -7,6 +7,10 @@ from ullgram.compiler.lexicon import LINK_SHIFT, MULTI, RIGHT, Connectors, Lexic
 from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.summary import Summary
 
+WORDLESS = "classes without words"
+UNMATED = "connectors without a mate"
+UNLINKABLE = "classes left without disjuncts, whose words count as unknown"
+
 Test = Callable[[Connectors, Weight, float], bool]  # the last is the factor's total count
 
 
@@ -37,7 +41,7 @@ def drop_unlinkable(lexicon: Lexicon, guessed: set[str], summary: Summary) -> No
         for category in lexicon.categories
         if not (category.words or category.is_wall or category.name in guessed)
     }
-    summary.drop("classes without words", sorted(unused))
+    summary.drop(WORDLESS, sorted(unused))
     lexicon.categories = [each for each in lexicon.categories if each.name not in unused]
 
     lonely: set[int] = set()
@@ -52,11 +56,11 @@ def drop_unlinkable(lexicon: Lexicon, guessed: set[str], summary: Summary) -> No
         if not lonely:
             break
         names = (lexicon.links[code >> LINK_SHIFT].name for code in sorted(lonely))
-        summary.drop("connectors without a mate", names)
+        summary.drop(UNMATED, names)
         _drop(lexicon, is_lonely, "with such a connector", summary)
 
     empty = [category.name for category in lexicon.categories if not category.rules]
-    summary.drop("classes left without disjuncts, whose words count as unknown", empty)
+    summary.drop(UNLINKABLE, empty)
     lexicon.categories = [category for category in lexicon.categories if category.rules]
 
 

@@ -8,19 +8,17 @@ from zlib import crc32
 
 from ullgram.compiler.costs import COST_CUTOFF, Senses, format_cost
 from ullgram.compiler.lexicon import LINK_SHIFT, RIGHT, Category, Factor
-from ullgram.compiler.names import class_labels, connector_names, distinct
+from ullgram.compiler.names import class_labels, connector_names, distinct, subscript
 from ullgram.compiler.plan import Plan
-from ullgram.compiler.vocabulary import UNKNOWN_WORD, Vocabulary
-from ullgram.corpus.tokeniser import capitalised, literal, packed
+from ullgram.compiler.vocabulary import UNKNOWN_WORD, Vocabulary, case_pairs
+from ullgram.corpus.tokeniser import literal, packed
 from ullgram.grammar.model import WALL_CLASS, Shape
 from ullgram.grammar.shapes import shape_pattern
 
 REGEX_BYTES = 4000
 LONGEST_LINK = 253  # a longer limit is none
 CASELESS_WORDS = 100
-SHOWN_SENSES = 2
 WORDS_A_LINE = 6
-SPELLING_PREFIX = "<SPELLING-"
 
 _HEADER = f"""\
 #define dictionary-version-number 5.12.0;
@@ -56,9 +54,8 @@ def _by_regex(vocabulary: Vocabulary) -> set[str]:
     """
     words, counts = vocabulary.senses, vocabulary.counts
     chosen = set(filter(_UNWRITABLE.search, words))
-    for word in words:
-        if "a" <= word[0] <= "z" and (capital := capitalised(word)) in words:
-            chosen.add(capital if counts.get(word, 0) > counts.get(capital, 0) else word)
+    for word, capital in case_pairs(vocabulary):
+        chosen.add(capital if counts.get(word, 0) > counts.get(capital, 0) else word)
     return chosen
 
 
@@ -84,7 +81,8 @@ class _Writer:
     def add_words(self) -> None:
         vocabulary = self.plan.vocabulary
         by_regex = _by_regex(vocabulary)
-        listed, matched = defaultdict(list), defaultdict(list)
+        listed: dict[Senses, list[str]] = defaultdict(list)
+        matched: dict[Senses, list[str]] = defaultdict(list)
         for word, senses in vocabulary.senses.items():
             (matched if word in by_regex else listed)[senses].append(word)
         for senses, words in listed.items():
@@ -133,7 +131,7 @@ class _Writer:
 
     def _add_entry(self, words: list[str], senses: Senses) -> None:
         """All senses share one entry, so that a disjunct which two have gives one linkage."""
-        label = "/".join(self._labels[name] for name, _ in senses[:SHOWN_SENSES])[:40] or "unlinked"
+        label = subscript(senses, self._labels)
         quoted = [f'"{word}.{label}"' for word in words]
         lines = (
             " ".join(quoted[start : start + WORDS_A_LINE])

@@ -67,6 +67,13 @@ def gather_vocabulary(
     return vocabulary
 
 
+def case_pairs(vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    """`will` and `Will`, where both are defined and the library would lower the second."""
+    for word in vocabulary.senses:
+        if "a" <= word[0] <= "z" and capitalised(word) in vocabulary.senses:
+            yield word, capitalised(word)
+
+
 def _add_spellings(vocabulary: Vocabulary, tokeniser: Tokeniser) -> None:
     senses, counts = vocabulary.senses, Counter(vocabulary.counts)
     for stopped in sorted(tokeniser.abbreviations):

@@ -30,7 +30,7 @@ class Alternative(NamedTuple):
     """On each side, earlier connectors reach nearer words. A cost, if given, beats a count."""
 
     connectors: tuple[Connector, ...]
-    count: float | None = None
+    count: float | None = None  # type: ignore[assignment]  # hides tuple.count
     cost: float | None = None
 
 

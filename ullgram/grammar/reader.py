@@ -24,7 +24,7 @@ from ullgram.grammar.model import (
     UnknownRule,
     WordClass,
 )
-from ullgram.grammar.syntax import error_at, load_parser, syntax_error
+from ullgram.grammar.syntax import error_at, gc_paused, load_parser, syntax_error
 
 VERSION = 1
 
@@ -38,6 +38,13 @@ _MEANINGS = {
     "CLASSES": "classes, such as: noun=12 verb",
     "ALTERNATIVES": "connectors, such as: D- & S+ count 12",
 }
+_ATTEMPTED_ALTERNATIVE = re.compile(
+    r"^\s*(rule|and)\s+\S|^(?!\s*words).*(\S[-+](\s|$)|&|count|cost)"
+)
+_ALTERNATIVE_HINT = (
+    "; a line holds one alternative: connectors joined by '&', each of which ends in + or -, "
+    "then 'count N', then 'cost N'"
+)
 # These only take apart what the Lark grammar has accepted.
 _QUOTED = r'"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`'
 _ITEM = {
@@ -58,7 +65,7 @@ class Places:
 
     classes: dict[str, int] = field(default_factory=dict)
     connectors: dict[Connector, int] = field(default_factory=dict)  # each one's first use
-    words: dict[str, list[Token]] = field(default_factory=dict)  # each class's lines of words
+    words: dict[str, int] = field(default_factory=dict)  # likewise
     factors: dict[str, list[Token]] = field(default_factory=dict)  # each class's, in order
 
 
@@ -79,6 +86,7 @@ def parse_grammar(text: str, path: StrPath = "<text>") -> Grammar:
     return parse_with_places(text, path)[0]
 
 
+@gc_paused()
 def parse_with_places(text: str, path: StrPath) -> tuple[Grammar, Places]:
     builder = _Builder(text, path)
     parser = load_parser(__package__, "ulg.lark", builder)
@@ -88,7 +96,10 @@ def parse_with_places(text: str, path: StrPath) -> tuple[Grammar, Places]:
         meanings = _MEANINGS | {"ULG": f"'ulg {VERSION}', which opens a grammar"}
         if not builder.has_version:
             meanings["_NL"] = meanings["ULG"]
-        raise syntax_error(error, parser, meanings, path, text) from None
+        found = syntax_error(error, parser, meanings, path, text)
+        if _ATTEMPTED_ALTERNATIVE.search(found.text or ""):
+            found.message += _ALTERNATIVE_HINT
+        raise found from None
     return builder.grammar, builder.places
 
 
@@ -181,9 +192,10 @@ class _Builder(Transformer[Token, Any]):
                 if word in words:
                     raise self._error(f"{word!r} is in this class twice", offset)
                 words[word] = count
+                self.places.words.setdefault(word, offset)
         rules = [part for part in parts if isinstance(part, Rule)]
         self.grammar.word_classes.append(WordClass(name, words, rules))
-        self.places.classes[name], self.places.words[name] = _start(token), lines
+        self.places.classes[name] = _start(token)
         self.places.factors[name], self._factor_tokens = self._factor_tokens, []
 
     def words(self, children: list[Token]) -> Token:

@@ -1,6 +1,8 @@
 """What the two Lark readers share: loading a grammar, and errors that point at the place."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
 
@@ -10,9 +12,13 @@ from ullgram.errors import InputError
 from ullgram.files import StrPath
 
 
-def load_parser(package: str, name: str, builder: Transformer[Token, Any]) -> Lark:
+def load_parser(
+    package: str, name: str, builder: Transformer[Token, Any], starts: Sequence[str] = ("start",)
+) -> Lark:
     source = files(package).joinpath(name).read_text("utf-8")
-    return Lark(source, parser="lalr", transformer=builder, maybe_placeholders=False)
+    return Lark(
+        source, parser="lalr", transformer=builder, start=list(starts), maybe_placeholders=False
+    )
 
 
 def error_at(message: str, path: StrPath, text: str, offset: int) -> InputError:
@@ -37,3 +43,15 @@ def syntax_error(
     offset = len(text.rstrip()) if at_end else error.pos_in_stream or 0
     listed = " or ".join(filter(None, [", ".join(wanted[:-1]), *wanted[-1:]]))
     return error_at(f"expected {listed}", path, text, offset)
+
+
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """For building millions of small objects, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

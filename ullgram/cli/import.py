@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("dictionary", metavar="DICT")
+@click.option("-o", "--output", metavar="FILE", help="The .ulg file.  [default: standard output]")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def command(dictionary: str, output: str | None, force: bool) -> None:
+    """Turn a flat learned dictionary into a .ulg grammar that guesses unknown words.
+
+    DICT is a folder, a .dict file or a dict.db.
+    """
+    from ullgram.compiler import import_dictionary, read_dictionary
+    from ullgram.files import write_text
+    from ullgram.grammar import format_grammar
+    from ullgram.learn.guessing import with_unknown_rules
+
+    if output and Path(output).is_file() and not force:
+        raise click.ClickException(f"{output} exists; --force replaces it")
+    text = format_grammar(with_unknown_rules(import_dictionary(read_dictionary(dictionary))))
+    if output:
+        write_text(output, text)
+    else:
+        click.echo(text, nl=False)

@@ -1,0 +1,1 @@
+"""Reading any Link Grammar dictionary, and the tools that look inside one."""
