@@ -207,16 +207,16 @@ def test_files_that_a_dictionary_names_are_fingerprinted_and_travel_with_it(dict
     assert fingerprint(folder) != before
 
 
-SENTENCE = "The boy who lives there didn't see Zorblat's dog."
+SENTENCE = "the boy who lives there didn't see Zorblat's dog."
 
 
 def test_links_equal_those_of_the_linkgrammar_module():
     script = (
         "import json, sys, linkgrammar as lg\n"
         "options = lg.ParseOptions(linkage_limit=1000, spell_guess=0, verbosity=0)\n"
-        "linkage = next(lg.Sentence(sys.argv[1], lg.Dictionary('en'), options).parse())\n"
-        "print(json.dumps([lg.clg.linkage_get_link_label(linkage._obj, n)\n"
-        "    for n in range(linkage.num_of_links())]))"
+        "sentence = lg.Sentence(sys.argv[1], lg.Dictionary('en'), options)\n"
+        "linkage = next(sentence.parse())\n"
+        "print(json.dumps([[x.left_word, x.right_word] for x in linkage.links()]))"
     )
     system_python = Path("/usr/bin/python3")
     run = system_python.exists() and subprocess.run(
@@ -225,8 +225,11 @@ def test_links_equal_those_of_the_linkgrammar_module():
     if not run or "No module named" in run.stderr:
         pytest.skip("python3-link-grammar is not installed")
     [result] = parse("en", SENTENCE)
-    labels = [link.label for link in result.sentence.links]
-    assert sorted(json.loads(re.search(r"\[.*\]", run.stdout)[0])) == sorted([*labels, "RW"])
+    words = ["LEFT-WALL", *result.sentence.tokens]
+    ours = [(words[link.left], words[link.right]) for link in result.sentence.links]
+    theirs = json.loads(re.search(r"\[\[.*\]\]", run.stdout)[0])
+    theirs = [tuple(re.sub(r"(?<=.)[.\[].*", "", word) for word in pair) for pair in theirs]
+    assert sorted(theirs) == sorted([*ours, (".", "RIGHT-WALL")])
     assert [SENTENCE[slice(*span)] for span in result.unknown] == ["Zorblat"]
 
 

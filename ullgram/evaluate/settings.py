@@ -65,8 +65,9 @@ def signature(settings: ScoreSettings, parsing: ParseSettings | None = None, **m
     groups = [f"{name}={'+'.join(types)}" for name, types in settings.groups.items()]
     values["groups"] = "default" if settings.groups == DEFAULT_GROUPS else tuple(groups)
     if parsing:
+        cost_limit = "own" if parsing.cost_limit is None else parsing.cost_limit
         values |= {"limit": parsing.linkage_limit, "timeout": parsing.timeout}
-        values |= {"nulls": parsing.nulls, "cost_limit": parsing.cost_limit}
+        values |= {"nulls": parsing.nulls, "cost_limit": cost_limit}
     values = {"ullgram": __version__} | more | values
     return "|".join(f"{name.replace('_', '-')}:{_spell(value)}" for name, value in values.items())
 

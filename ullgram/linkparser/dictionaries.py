@@ -12,7 +12,8 @@ from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.linkparser.library import languages_folder
 
-_NAMED_FILE = re.compile(rb'#include\s+"/?([^"\n]+)"|/([^\s:;"/][^\s:;"]*)')
+_INCLUDE = re.compile(rb'#include\s+"/?([^"\n]+)"')
+_WORD_FILE = re.compile(rb"/(?<![^\s;]/)([^\s:;/][^\s:;]*)")  # a word that starts with a slash
 
 
 def dictionary_folder(dictionary: StrPath) -> Path:
@@ -35,7 +36,9 @@ def dictionary_files(folder: Path) -> dict[str, bytes]:
         if name not in files and os.path.isfile(folder.parent / name):  # noqa: PTH113
             files[name] = content = (folder.parent / name).read_bytes()
             if not name.endswith(".db"):
-                pending += [os.fsdecode(a or b) for a, b in _NAMED_FILE.findall(content)]
+                pending += map(
+                    os.fsdecode, {*_INCLUDE.findall(content), *_WORD_FILE.findall(content)}
+                )
     return dict(sorted(files.items()))
 
 
