@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,7 @@ from ullgram.learn.options import spelled
 __all__ = ["Sweep", "read_sweep", "run_sweep"]
 
 RECORD = ".ullgram-sweep.json"  # for each finished variant, a digest of its settings and its files
+PARSES = ".ullgram-parses"  # of the test corpora, until the comparison is finished
 LONGEST_NAME = 120
 
 
@@ -60,7 +62,12 @@ def run_sweep(
             dictionaries.append(target)
     if not dictionaries:
         raise UllgramError("no variant could be learned")
-    return compare_dictionaries(dictionaries, corpora, sweep.reference, encoding=sweep.encoding)
+    parses = folder / PARSES
+    comparison = compare_dictionaries(
+        dictionaries, corpora, sweep.reference, encoding=sweep.encoding, keep_parses_in=parses
+    )
+    shutil.rmtree(parses, ignore_errors=True)
+    return comparison
 
 
 def variants(sweep: Sweep, source: Source) -> dict[str, Run]:

@@ -50,8 +50,10 @@ def check_stage(name: str, options: Mapping[str, object] | None = None) -> None:
     changes: dict[str, object] = {f"{name}.{key}": v for key, v in (options or {}).items()}
     changes |= _SETTING | ({"parser": "mst"} if stage.kind == "counter" else {})
     changes |= {stage.kind: name} if stage.kind in CHOSEN_BY.values() else {}
-    makers = MADE_BY if stage.kind == "matrix" else CHOSEN_BY
+    makers = MADE_BY if name in MADE_BY.values() else CHOSEN_BY
     [product] = [made for made, maker in makers.items() if maker in (stage.kind, name)]
+    if product == "tags":
+        changes["builder"] = "factored"
     results = []
     for _ in range(2):
         run = Run(Source(sample_corpus()), Settings(changes=changes))

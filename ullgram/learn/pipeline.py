@@ -13,7 +13,7 @@ from ullgram.corpus.text import corpus_files
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.checkpoints import digest, digest_of_files
-from ullgram.learn.options import spelled
+from ullgram.learn.options import make_options, spelled
 from ullgram.learn.presets import GIVEN
 from ullgram.learn.products import as_clustering, check_product
 from ullgram.learn.registry import Stage, find_stage
@@ -27,8 +27,19 @@ CHOSEN_BY = {
     "clustering": "clusterer",
     "grammar": "builder",
 }
-MADE_BY = {"untrimmed": "sections", "sections": "trim"}
+MADE_BY = {"untrimmed": "sections", "sections": "trim", "tags": "context"}
 TEXT_CLUSTERER = "exchange"  # for a parser that needs classes, if the clusterer needs parses
+
+# What a stage may ask for, besides the corpus, its vocabulary, its settings and the seed.
+_MAY_NEED = {
+    "pairs": [],
+    "parses": ["pairs", "clustering", "classes", "tags"],
+    "untrimmed": ["parses"],
+    "sections": ["untrimmed"],
+    "clustering": ["pairs", "parses", "untrimmed", "sections"],
+    "tags": ["classes"],
+    "grammar": ["pairs", "parses", "untrimmed", "sections", "clustering", "classes", "tags"],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +63,7 @@ class Run:
     def __init__(self, source: Source, settings: Settings) -> None:
         self.source, self.settings = source, settings
         self._parsed_input = source.kind == PARSES
-        self._steps: dict[tuple[str, str], Step] = {}
+        self._steps: dict[tuple[object, ...], Step] = {}
         self._made: dict[Step, Any] = {}
         self._keys: dict[Step, str] = {}
         self.resumed: list[str] = []  # the stages that came from checkpoints
@@ -66,9 +77,8 @@ class Run:
         name = self._stage_name(product)
         if name and parsing and product == "clustering" and not _needs_only_text(name):
             name = TEXT_CLUSTERER
-        if (product, name) not in self._steps:
-            self._steps[product, name] = self._plan_stage(product, name) if name else Step(product)
-        return self._steps[product, name]
+        step = self._plan_stage(product, name, parsing) if name else Step(product)
+        return self._steps.setdefault((product, name, step.needs), step)
 
     def stages(self, product: str = "grammar") -> dict[str, Step]:
         """The stages that lead to `product`, in order."""
@@ -136,19 +146,20 @@ class Run:
             raise UllgramError(f"the parser {GIVEN!r} needs parse files: .ull or .conllu")
         return "" if name == GIVEN else name
 
-    def _plan_stage(self, product: str, name: str) -> Step:
+    def _plan_stage(self, product: str, name: str, parsing: bool) -> Step:
         stage = find_stage(name)
-        order = ["pairs", "parses", "untrimmed", "sections", "clustering", "grammar"]
-        allowed = ["corpus", "vocabulary", *order[: order.index(product)]]
-        allowed += ["classes", "clustering"] if product in ("parses", "grammar") else []
+        allowed = ["corpus", "vocabulary", *_MAY_NEED[product]]
         needs = [name for name in stage.parameters if name not in ("settings", "seed")]
         if strange := [need for need in needs if need not in allowed]:
             raise UllgramError(
                 f"the {stage.kind} {name!r} asks for {strange[0]!r}; a {stage.kind} may take "
-                f"{', '.join(dict.fromkeys(allowed))}, settings and seed"
+                f"{', '.join(allowed)}, settings and seed"
             )
-        steps = tuple((need, self.plan(need, product == "parses")) for need in needs)
-        return Step(product, stage, self.settings.options(name, self._parsed_input), steps)
+        steps = {need: self.plan(need, parsing or product == "parses") for need in needs}
+        values = self.settings.values_of(name, self._parsed_input)
+        if product == "tags" and steps["classes"].stage != find_stage(TEXT_CLUSTERER):
+            values = {"senses": 1} | values  # the classes that a user chose stay as they are
+        return Step(product, stage, make_options(stage.options, name, values), tuple(steps.items()))
 
     def need(self, name: str, step: Step) -> Any:
         """What a stage receives for its parameter `name`."""

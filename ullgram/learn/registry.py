@@ -1,9 +1,9 @@
 """The stages of the pipeline, ours and other packages', by name.
 
 A stage is a function whose parameters name what it needs: products of other stages (`corpus`,
-`vocabulary`, `pairs`, `parses`, `untrimmed`, `sections`, `clustering`, `classes`), the `seed`, and
-`settings`, whose annotation is the frozen dataclass of its options. Another package adds one
-through the entry point group `ullgram.<kind>s`. A stage's module is imported only when wanted.
+`vocabulary`, `pairs`, `parses`, `untrimmed`, `sections`, `clustering`, `classes`, `tags`), the
+`seed`, and `settings`, whose annotation is the frozen dataclass of its options. Another package
+adds one through the entry point group `ullgram.<kind>s`. A stage is imported only when wanted.
 """
 
 import inspect
@@ -30,6 +30,9 @@ BUILT_IN = {
         "random": "published.baseline_parsers:random_parses",
         "dictionary": "published.outside:dictionary_parses",
         "weights": "published.outside:weighted_parses",
+    },
+    "tagger": {
+        "context": "context:context_tags",
     },
     "matrix": {
         "sections": "published.counting:count_sections",
@@ -66,6 +69,7 @@ BUILT_IN = {
         "probability-jaccard": "published.measures:probability_jaccard",
     },
 }
+PLUGIN_KINDS = ("counter", "parser", "clusterer", "builder", "measure")
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ def _entry_points() -> dict[str, tuple[str, EntryPoint]]:
         for name, place in places.items()
     }
     installed = entry_points()
-    for kind in BUILT_IN:
+    for kind in PLUGIN_KINDS:
         for point in sorted(installed.select(group=f"ullgram.{kind}s"), key=lambda p: p.value):
             found.setdefault(point.name, (kind, point))  # a plugin never replaces a stage
     return found

@@ -28,7 +28,7 @@ class Settings:
             if not dot and (key, value) != ("parser", GIVEN):
                 find_stage(str(value), key)
             if dot and owner != COMPILE:
-                self.options(owner)
+                make_options(find_stage(owner).options, owner, self.values_of(owner))
 
     def values(self, parsed_input: bool = False) -> dict[str, object]:
         """Every key that is set. Parsed input keeps its parses unless `changes` name a parser."""
@@ -43,7 +43,3 @@ class Settings:
             for key, value in self.values(parsed_input).items()
             if key.startswith(f"{owner}.")
         }
-
-    def options(self, stage: str, parsed_input: bool = False) -> object:
-        """The dataclass that `stage` receives as its `settings`."""
-        return make_options(find_stage(stage).options, stage, self.values_of(stage, parsed_input))

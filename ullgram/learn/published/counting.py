@@ -11,7 +11,7 @@ from ullgram.corpus.arrays import Parses, concatenated_ranges, offsets_of
 from ullgram.corpus.tokeniser import is_stop
 from ullgram.corpus.ull import WALL_WORD
 from ullgram.learn.published.sections import Sections
-from ullgram.learn.published.sequences import distinct_runs
+from ullgram.learn.sequences import distinct_runs
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,8 @@ from ullgram.learn.clustering import NO_CLASS, Clustering
 from ullgram.learn.names import distinct_names
 from ullgram.learn.options import Amount
 from ullgram.learn.published.sections import Sections
-from ullgram.learn.published.sequences import distinct_runs
 from ullgram.learn.published.summary import summarise
+from ullgram.learn.sequences import distinct_runs
 from ullgram.learn.shapes import unknown_rules
 
 DECIMALS = 3  # of the counts that merging leaves

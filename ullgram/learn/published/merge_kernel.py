@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.learn.published.sequences import mixed
+from ullgram.learn.sequences import mixed
 
 Integers = NDArray[np.int32]
 Reals = NDArray[np.float64]

@@ -16,7 +16,7 @@ from ullgram.learn.published import merge_kernel as kernel
 from ullgram.learn.published.counting import section_slots
 from ullgram.learn.published.merge_kernel import END, SECTIONS, Integers, Reals, Table
 from ullgram.learn.published.sections import Sections
-from ullgram.learn.published.sequences import distinct_runs
+from ullgram.learn.sequences import distinct_runs
 
 Runs = tuple[Integers, NDArray[np.int64], Reals]  # sections' slots, starts and counts
 

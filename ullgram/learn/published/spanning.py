@@ -13,7 +13,7 @@ from ullgram.errors import UllgramError
 from ullgram.learn.options import Amount, Positive
 from ullgram.learn.published import spanning_kernel as kernel
 from ullgram.learn.published.pairs import Shard, pair_information, with_walls
-from ullgram.learn.published.sequences import grouped
+from ullgram.learn.sequences import grouped
 from ullgram.limits import MAX_SENTENCE_TOKENS
 from ullgram.parallel import map_shards
 from ullgram.progress import track

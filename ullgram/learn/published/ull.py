@@ -24,8 +24,8 @@ from ullgram.learn.published.linear import (
 from ullgram.learn.published.measure_kernel import PRODUCT, over_shared
 from ullgram.learn.published.pairs import pair_information
 from ullgram.learn.published.sections import Sections
-from ullgram.learn.published.sequences import distinct_runs
 from ullgram.learn.published.similarity import MOST_COMPARED_WORDS, Measure
+from ullgram.learn.sequences import distinct_runs
 
 Labels = NDArray[np.int32]
 

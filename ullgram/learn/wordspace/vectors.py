@@ -15,7 +15,7 @@ from ullgram.learn.clustering import NO_CLASS
 from ullgram.learn.options import Positive
 from ullgram.learn.published.linear import kmeans, leading_components, unit_rows
 from ullgram.learn.published.pairs import Shard
-from ullgram.learn.published.sequences import grouped
+from ullgram.learn.sequences import grouped
 from ullgram.learn.sums import summed
 from ullgram.parallel import map_shards
 from ullgram.progress import track

@@ -1,0 +1,60 @@
+import pytest
+
+from ullgram.corpus.arrays import Corpus
+from ullgram.errors import InputError
+from ullgram.learn import Run, Settings, Source
+from ullgram.learn.class_files import read_classes
+
+GROUPS = [["cat", "dog"], [","], ['"'], ["1"]]
+FORMS = {
+    "brown": '00\tcat\t9\n00\tdog\t8\n01\t,\t7\n10\t"\t6\n11\t1\t5\n',
+    "mkcls": 'cat\t7\ndog\t7\n,\t2\n"\t3\n1\t4\n',
+    "with counts": 'cat\t7\t9\ndog\t7\t8\n,\t2\t7\n"\t3\t6\n1\t4\t5\n',
+    "spaces": 'cat 7\ndog  7\n, 2\n" 3\n1 4\n',
+    "saved by Windows": "\ufeffMy classes\r\n\r\nword\tclass\r\ncat\t7\r\ndog\t7 \r\n,\t2\t\r\n“\t3\r\n1\t4",
+    "csv": 'word,class\ncat,7\ndog,7\n",",2\n"""",3\n1,4\n',
+    "tree": 'B\t0\t1\t0\tcat dog\t0 0\n\t1\t5\t0\tcat\t0\nC\t0\t2\t0\t,\t0\nD\t0\t3\t0\t"\t0\n'
+    "E\t0\t4\t0\t1\t0\n",
+}
+
+
+def groups(classes):
+    labels = dict.fromkeys(label for own in classes.values() for label in own)
+    return [[word for word, own in classes.items() if label in own] for label in labels]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_classes(tmp_path, form):
+    (tmp_path / "classes").write_bytes(FORMS[form].encode())
+    assert groups(read_classes(tmp_path / "classes")) == GROUPS
+
+
+def test_shorter_brown_paths_are_coarser(tmp_path):
+    (tmp_path / "paths").write_text(FORMS["brown"])
+    assert groups(read_classes(tmp_path / "paths", bits=1)) == [["cat", "dog", ","], ['"', "1"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "expected"), ("a\t1\nb\t2\nc\n", ":3: expected"), ("x\t1\n", "none of its words")],
+)
+def test_faults_are_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        clustering_from(tmp_path, text)
+
+
+def clustering_from(folder, text):
+    (folder / "classes").write_text(text)
+    settings = Settings(changes={"clusterer": "file", "file.path": folder / "classes"})
+    corpus = Corpus.from_sentences([["Mary", "Will", "dog", "saw", "will"]])
+    return Run(Source(corpus), settings).get("clustering")
+
+
+def test_case_yields_to_an_exact_match_and_a_word_may_have_two_classes(tmp_path):
+    found = clustering_from(tmp_path, "mary\tN\nWill\tN\nwill\tV\nsaw\tV\nsaw\tN\n")
+    senses = zip(found.words, found.classes, found.weights, strict=True)
+    assert list(senses) == [(0, 0, 1), (1, 0, 1), (3, 1, 0.5), (3, 0, 0.5), (4, 1, 1)]
+
+
+def test_ull_s_own_tree(outside_data):
+    assert len(groups(read_classes(outside_data / "ull" / "learned-ale50" / "cat_tree.txt"))) == 50
