@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Parses
-from ullgram.learn.published.sequences import distinct_runs
+from ullgram.learn.sequences import distinct_runs
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
