@@ -13,7 +13,7 @@ from ullgram.corpus.parse_arrays import sentences_of
 from ullgram.corpus.ull import WALL_WORD
 from ullgram.errors import InputError, UllgramError
 from ullgram.learn import Run, Settings, Source, load_sections, save_sections
-from ullgram.learn.published import linear
+from ullgram.learn.published import linear, trimming
 from ullgram.learn.published.counting import SectionSettings, count_sections, cross_sections
 from ullgram.learn.published.similarity import Measure, Similarities, read_groups
 from ullgram.learn.published.summary import principal_components, summarise
@@ -58,8 +58,15 @@ def test_thresholds_are_strict_and_on_untrimmed_totals(sections_of, thresholds, 
 def test_unlinkable_connectors_go_to_a_fixed_point(sections_of, entries_of):
     chain = {"a": {"b+": 1}, "b": {"a- c+": 1}, "c": {"b- gone+": 1}, "unnamed": {"cat+": 1}}
     assert entries_of(trimmed(sections_of(PETS | chain), "full")) == PETS
-    with pytest.raises(UllgramError, match=r"trim\.level=full"):
+    with pytest.raises(UllgramError, match="at 500, 10 and 10"):
         trimmed(sections_of(PETS), "micro")
+
+
+@pytest.mark.parametrize(("least_words", "sections"), [(3, 6), (5, 8)])
+def test_auto_trims_as_much_as_leaves_enough_words(sections_of, monkeypatch, least_words, sections):
+    monkeypatch.setattr(trimming, "LEAST_WORDS", least_words)
+    rare = {"a": {"b+": 1}, "b": {"a-": 1}}
+    assert trimmed(sections_of(PETS | rare), "auto").counts.nnz == sections
 
 
 def test_cross_sections(sections_of):

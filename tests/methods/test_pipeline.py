@@ -59,7 +59,7 @@ def test_a_parser_that_needs_classes_does_not_wait_for_its_own_parses(corpus):
     def stages(clusterer):
         return list(Run(Source(corpus), Settings(changes={"clusterer": clusterer})).stages())
 
-    assert stages("discrim") == [
+    assert " ".join(stages("discrim")) == "exchange context valence sections trim discrim factored"
         "exchange",
         "context",
         "valence",
@@ -102,7 +102,7 @@ def test_a_batch_file_s_bad_sentences_are_not_learned(tmp_path):
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name[:3] in ("mst", "mpg", "ull")])
 def test_a_published_preset_s_dictionary_parses(corpus, tmp_path, preset):
-    learn_dictionary(corpus, tmp_path / "d", Settings(preset, {"trim.level": "full"}))
+    learn_dictionary(corpus, tmp_path / "d", Settings(preset))
     [result] = parse_sentences(tmp_path / "d", [" ".join(corpus.sentence(0))])
     assert len(result.sentence.links) >= 2
 
@@ -156,4 +156,4 @@ class TestResuming:
             (tmp_path / "stages" / name).touch()
         os.utime(tmp_path / "stages" / "old.zip", (0, 0))
         assert learn_dictionary(text_file, tmp_path / "d", SMALL).resumed == ["trim", "discrim"]
-        assert os.listdir(tmp_path / "stages") == ["recent.zip"]  # another run's
+        assert [path.stem for path in (tmp_path / "stages").iterdir()] == ["recent"]

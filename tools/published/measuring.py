@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ullgram.evaluate import evaluate_dictionary
-from ullgram.experiment.dictionary import finish
+from ullgram.experiment.dictionary import compile_settings, finish
 from ullgram.learn import PRESETS, Run, Settings, Source, stage_names
 from ullgram.learn.published.similarity import Measure, Similarities, read_groups
 from ullgram.learn.published.summary import summarise
@@ -16,6 +16,7 @@ from ullgram.learn.published.trimming import LEVELS, trimmed
 from ullgram.linkparser import ParseSettings
 
 TIMEOUT = 2
+WITHOUT_WIKI = ["cds", "basic", "fixes", "gold", "silver"]
 SUBSET_SENTENCES, SUBSET_LONGEST = 20_000, 20
 SUBSET_CHANGES = {"trim.level": "huge", "compile.unknown": "ranked"}
 SEPARATION_TRIMS = ("160-32-20", "40-8-5", "20-4-2", None)
@@ -41,7 +42,7 @@ def rows(data, checkpoints):
     return {
         **{name: lambda name=name: learned(source("books"), Settings(name)) for name in PRESETS},
         "ull-ale-parses": lambda: learned(source("parses"), Settings("ull-ale")),
-        "ull-own": partial(scored, data / "ull" / "learned-ale50"),
+        "ull-own": partial(scored, data / "ull" / "learned-ale50", ["report"]),
         "subset-mst": partial(on_subset, {"mst.wall": False}),
         "subset-masked-lm": partial(on_subset, {"parser": "masked-lm"}),
         "matrices": lambda: matrices(untrimmed("mst")),
@@ -51,6 +52,7 @@ def rows(data, checkpoints):
 
 def learned(source, settings):
     run = Run(source, settings)
+    slow = compile_settings(run).unknown == "every-class"
     with tempfile.TemporaryDirectory() as scratch:
         tokens = finish(run, Path(scratch, "dictionary")).tokens
         grammar = run.get("grammar")
@@ -58,11 +60,11 @@ def learned(source, settings):
         figures = {"tokens": tokens, "mi": grammar.about.get("mi"), "singletons": sizes.count(1)}
         figures["classes"] = sum(size > 1 for size in sizes)
         del run, grammar
-        return figures | scored(Path(scratch, "dictionary"))
+        return figures | scored(Path(scratch, "dictionary"), WITHOUT_WIKI if slow else ["report"])
 
 
-def scored(dictionary):
-    evaluation = evaluate_dictionary(dictionary, ["report"], parsing=ParseSettings(timeout=TIMEOUT))
+def scored(dictionary, corpora):
+    evaluation = evaluate_dictionary(dictionary, corpora, parsing=ParseSettings(timeout=TIMEOUT))
     return {
         "scores": {
             score.name: {

@@ -22,7 +22,7 @@ class Preset(NamedTuple):
 # Vepstas, Grammar Evaluation Results (2019): the micro dictionaries with unknown-word guessing.
 _REPORT: dict[str, object] = {
     "parser": "mst",
-    "trim.level": "micro",
+    "trim.level": "auto",
     "builder": "disjuncts",
     "compile.costs": "mi",
     "compile.unknown": "every-class",
@@ -40,7 +40,7 @@ _ULL: dict[str, object] = {
     "compile.costs": "none",
     "compile.unknown": "none",
 }
-_ULL_ILE = _ULL | {"clusterer": "ile", "trim.level": "large"}
+_ULL_ILE = _ULL | {"clusterer": "ile", "trim.level": "auto", "trim.heaviest": "large"}
 _ULL_POOLED = _ULL | {"disjuncts.min_count": 2, "compile.min_probability": 5e-5}
 
 PRESETS = {
@@ -56,7 +56,7 @@ PRESETS = {
     "mpg-majority": Preset(
         "Planar graphs, in-group clustering with shapes, and connector merging",
         _DIARY
-        | {"parser": "mpg", "trim.level": "mini"}
+        | {"parser": "mpg", "trim.heaviest": "mini"}
         | {"clusterer": "majority", "majority.connectors": True},
     ),
     "ull-ile": Preset("ULL's identical lexical entries", _ULL_ILE),
@@ -65,7 +65,8 @@ PRESETS = {
     ),
     "ull-ale": Preset("ULL's agglomerative clustering", _ULL_POOLED | {"clusterer": "ale"}),
     "ull-kmeans": Preset(
-        "ULL's SVD and k-means", _ULL_POOLED | {"clusterer": "kmeans", "trim.level": "huge"}
+        "ULL's SVD and k-means",
+        _ULL_POOLED | {"clusterer": "kmeans", "trim.level": "auto", "trim.heaviest": "huge"},
     ),
     "wordspace": Preset("The default method over WORDSPACE's classes", {"clusterer": "wordspace"}),
 }

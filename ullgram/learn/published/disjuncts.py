@@ -70,7 +70,8 @@ def disjunct_grammar(
 
     names_of_word: list[list[str]] = [[] for _ in range(wall)]
     for word, number in zip(words.tolist(), classes.tolist(), strict=True):
-        names_of_word[word].append(names[number])
+        if len(members[number]) > 1:  # a class of one word is not open to new ones
+            names_of_word[word].append(names[number])
     word_classes = [
         WordClass(name, its_words, [Rule([its_alternatives])] if its_alternatives else [])
         for name, its_words, its_alternatives in zip(

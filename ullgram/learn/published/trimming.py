@@ -18,39 +18,48 @@ LEVELS = {
     "huge": (3, 1, 1),
     "full": (0, 0, 0),
 }
+LEAST_WORDS = 1000
+
+Level = Literal["micro", "mini", "large", "huge", "full"]
 
 
 @dataclass(frozen=True)
 class TrimSettings:
     """A section stays if its word's total, its disjunct's total and its own count are all higher.
 
-    A threshold that is not given is the level's.
+    A threshold that is not given is the level's. The levels were made for tens of millions of
+    words, so `auto` is the first one, from `heaviest` on, that leaves `LEAST_WORDS`.
     """
 
-    level: Literal["micro", "mini", "large", "huge", "full"] = "full"
+    level: Literal[Level, "auto"] = "full"
     words: Amount | None = None
     disjuncts: Amount | None = None
     sections: Amount | None = None
     linkable: bool = True
+    heaviest: Level = "micro"
 
 
 def trim_sections(untrimmed: Sections, settings: TrimSettings) -> Sections:
     """Drop rare words, disjuncts and sections, and then whatever can no longer link."""
+    lighter = list(LEVELS)[list(LEVELS).index(settings.heaviest) :]
     given = (settings.words, settings.disjuncts, settings.sections)
-    words, disjuncts, own = (
-        level if threshold is None else threshold
-        for threshold, level in zip(given, LEVELS[settings.level], strict=True)
-    )
-    kept = untrimmed.counts.data > own
-    kept &= (untrimmed.word_totals > words)[untrimmed.section_words]
-    kept &= (untrimmed.disjunct_totals > disjuncts)[untrimmed.counts.indices]
-    sections = untrimmed if kept.all() else untrimmed.keeping(kept)
-    if settings.linkable:
-        sections = linkable_part(sections)
+    for level in lighter if settings.level == "auto" else [settings.level]:
+        words, disjuncts, own = (
+            usual if threshold is None else threshold
+            for threshold, usual in zip(given, LEVELS[level], strict=True)
+        )
+        kept = untrimmed.counts.data > own
+        kept &= (untrimmed.word_totals > words)[untrimmed.section_words]
+        kept &= (untrimmed.disjunct_totals > disjuncts)[untrimmed.counts.indices]
+        sections = untrimmed if kept.all() else untrimmed.keeping(kept)
+        if settings.linkable:
+            sections = linkable_part(sections)
+        if np.count_nonzero(sections.word_totals) >= LEAST_WORDS:
+            break
     if not sections.counts.nnz:
         raise UllgramError(
             f"no section is left after trimming at {words:g}, {disjuncts:g} and {own:g} "
-            "observations; give more text, or trim less: --set trim.level=full"
+            "observations; give more text, or trim less"
         )
     return sections
 
