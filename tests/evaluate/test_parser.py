@@ -242,3 +242,16 @@ def test_the_diagram_is_link_parsers(ullgram, animals):
     ours = ullgram("parse", animals, text).stdout.splitlines()
     assert ours[-3] in theirs.stdout.splitlines()
     assert ours[-2] == "linkage 1 of 1; cost 0.00"
+
+
+def test_a_sentence_is_utf8_in_any_locale(ullgram, dictionary):
+    folder, ascii_only = dictionary("ça: A+; va: A-;"), {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    assert "ça  va" in ullgram("parse", folder, "ça va", env=os.environ | ascii_only).stdout
+    assert "not UTF-8" in ullgram("parse", folder, "\udce7a va", status=2).stderr
+
+
+def test_a_regex_guess_is_an_unknown_word(dictionary):
+    folder = dictionary("NUMBERS.x: A+; b: A-;")
+    (folder / "4.0.regex").write_text("NUMBERS: /^[0-9]+$/\n")
+    [result] = parse(folder, "12 b")
+    assert (result.unknown, result.sentence.categories) == (((0, 2),), ("x", ""))

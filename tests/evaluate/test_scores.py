@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
@@ -163,6 +164,14 @@ def test_plain_text_is_a_list_of_sentences_or_prose(write):
     prose = write("prose.txt", " ".join(listed))
     assert [s.text for s in load_corpus(prose).sentences] == ["It rained.", "We left.", *listed[1:]]
     assert len(load_corpus(prose, layout="lines").sentences) == 1
+
+
+def test_wrapped_text_is_joined_but_a_list_without_stops_is_not(write):
+    said = ["The old man who lived by the river never came to the village again"] * 6
+    wrapped = textwrap.fill(". ".join(said) + ".", 50)
+    assert [s.text for s in load_corpus(write("a.txt", wrapped)).sentences] == [f"{said[0]}."] * 6
+    listed = [*said, "He left.", "She stayed."]
+    assert [s.text for s in load_corpus(write("b.txt", "\n".join(listed))).sentences] == listed
 
 
 class TestCache:

@@ -56,7 +56,7 @@ def command(
     folder = dictionary_folder(dictionary)
     results: Iterable[ParseResult]
     if words:
-        results = parse_sentences(folder, [" ".join(words)], parsing)
+        results = parse_sentences(folder, [_decoded(" ".join(words))], parsing)
     elif not corpora and not output and sys.stdin.isatty():
         results = _typed(dictionary, parsing)
     else:
@@ -79,6 +79,14 @@ def command(
             target.write(format_result(result, form).encode(errors="replace"))
 
 
+def _decoded(typed: str) -> str:
+    """In an ASCII locale, Python hands over other bytes as surrogates."""
+    try:
+        return typed.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise click.UsageError("the sentence is not UTF-8 text") from None
+
+
 def _compressed(stream: Any, name: str) -> Any:
     from contextlib import nullcontext
     from gzip import GzipFile
@@ -91,7 +99,7 @@ def _typed(dictionary: str, parsing: "ParseSettings") -> Iterator["ParseResult"]
 
     click.echo("Type a sentence on each line; Ctrl-D ends.", err=True)
     with Parser(dictionary, parsing, workers=1) as parser:
-        yield from map(parser.parse, filter(None, map(str.strip, sys.stdin)))
+        yield from (parser.parse(_decoded(line.strip())) for line in sys.stdin if line.strip())
 
 
 def _tallied(results: Iterable["ParseResult"]) -> Iterator["ParseResult"]:

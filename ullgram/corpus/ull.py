@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from ullgram.corpus.sentence import WALL, Link, Sentence
+from ullgram.corpus.tokeniser import fold_quotes
 from ullgram.errors import InputError
 from ullgram.files import StrPath
 
@@ -134,7 +135,7 @@ def _unbracketed(word: str) -> str:
 
 
 def _plain(word: str) -> str:
-    word = _unbracketed(word).casefold()
+    word = fold_quotes(_unbracketed(word)).casefold()
     return sense[1] if (sense := _SENSE.fullmatch(word)) else word
 
 

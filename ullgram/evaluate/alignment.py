@@ -3,7 +3,8 @@
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from unicodedata import normalize
 
 from ullgram.corpus.sentence import WALL, Sentence
 from ullgram.corpus.tokeniser import STOPS, fold_quotes
@@ -41,9 +42,10 @@ def _key(sentence: Sentence) -> str:
 
 
 def _letters(text: str) -> str:
-    return "".join(fold_quotes(text).casefold().split())
+    return "".join(normalize("NFD", fold_quotes(text).casefold()).split())
 
 
 def _offsets(sentence: Sentence) -> list[int]:
-    """Where each token starts and the last one ends, with spaces left out."""
-    return list(accumulate((len(_letters(token)) for token in sentence.tokens), initial=0))
+    """Where each token starts and the text ends, with spaces left out."""
+    cuts = [0, *(start for start, _ in sentence.spans), len(sentence.text)]
+    return list(accumulate(len(_letters(sentence.text[a:b])) for a, b in pairwise(cuts)))

@@ -88,7 +88,9 @@ class Comparison:
         parts = {each.name: section(each.corpora) for each in self.evaluations}
         first = parts[self.evaluations[0].name]
         rows: list[list[Cell]] = [[name, *row] for name, part in parts.items() for row in part.rows]
-        notes = [f"{name} on {x}" for name, part in parts.items() for x in part.note.splitlines()]
+        own = {name: part.note.splitlines() for name, part in parts.items()}
+        common = [x for x in first.note.splitlines() if all(x in lines for lines in own.values())]
+        notes = common + [f"{name} on {x}" for name in own for x in own[name] if x not in common]
         return Table(first.title, ["Dictionary", *first.columns], rows, "\n".join(notes))
 
     def as_text(self) -> str:

@@ -19,7 +19,8 @@ from ullgram.files import STANDARD_INPUT, StrPath, read_text
 
 Layout = Literal["auto", "lines", "prose"]
 
-PROSE_SENTENCES_PER_LINE = 1.25  # a list of sentences has stops inside a few of its lines
+PROSE_SENTENCES_PER_LINE = 1.5  # a list of sentences has stops inside a few of its lines
+LIST_CAPITALS = 0.75  # the share of its lines that start with a capital
 
 _COMMENT = re.compile(r"^#.*", re.M)
 
@@ -112,4 +113,7 @@ def _plain_sentences(text: str, layout: Layout) -> list[Sentence]:
         return lines
     sentences = split_sentences(text)
     holds_paragraphs = len(sentences) > PROSE_SENTENCES_PER_LINE * len(lines)
-    return sentences if layout == "prose" or holds_paragraphs or is_wrapped(text) else lines
+    # Lists of test sentences often lack stops, which makes them look wrapped.
+    capitals = sum(line.text[0].isupper() for line in lines)
+    wrapped = capitals < LIST_CAPITALS * len(lines) and is_wrapped(text)
+    return sentences if layout == "prose" or holds_paragraphs or wrapped else lines

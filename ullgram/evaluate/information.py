@@ -1,5 +1,6 @@
 """A grammar's dataset MI: the mutual information between its word classes and its disjuncts."""
 
+import math
 from collections import defaultdict
 from contextlib import suppress
 from itertools import count
@@ -49,7 +50,14 @@ def sampled_information(grammar: Grammar) -> float | None:
 
 
 def _counted(rule: Rule) -> bool:
-    return bool(rule.factors) and all(any(x.count for x in factor) for factor in rule.factors)
+    weighed = all(any(map(_weight, factor)) for factor in rule.factors)
+    return weighed and any(each.count for factor in rule.factors[:1] for each in factor)
+
+
+def _weight(alternative: Alternative) -> float:
+    if alternative.count is not None:
+        return alternative.count
+    return math.exp(-max(alternative.cost or 0, 0))
 
 
 def _shares(rules: list[Rule], place: int) -> csr_array:
@@ -58,10 +66,10 @@ def _shares(rules: list[Rule], place: int) -> csr_array:
     rows, columns, shares = [], [], []
     for row, rule in enumerate(rules):
         factor = rule.factors[place] if place < len(rule.factors) else [Alternative((), 1)]
-        total = sum(each.count or 0 for each in factor)
+        total = sum(map(_weight, factor))
         for each in factor:
-            if each.count:
+            if weight := _weight(each):
                 rows.append(row)
                 columns.append(numbers[each.connectors])
-                shares.append(each.count / total)
+                shares.append(weight / total)
     return csr_array((shares, (rows, columns)))

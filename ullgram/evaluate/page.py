@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ullgram.evaluate.comparison import Comparison
 
 WORST_SENTENCES, SPREAD_SENTENCES = 3, 3  # for each corpus
-CHARACTER_PIXELS, GAP_PIXELS, LEVEL_PIXELS, TEXT_PIXELS = 7.9, 14, 17, 22
+CHARACTER_PIXELS, GAP_PIXELS, LEVEL_PIXELS, TEXT_PIXELS = 7.9, 24, 19, 22
 
 
 class Arc(NamedTuple):
@@ -130,7 +130,7 @@ def _drawing(name: str, remark: str, sentence: Sentence, kinds: list[str]) -> Dr
     words = ["▌", *sentence.tokens]
     edges = [0.0]
     for word in words:
-        edges.append(edges[-1] + max(3, text_width(word)) * CHARACTER_PIXELS + GAP_PIXELS)
+        edges.append(edges[-1] + max(5, text_width(word)) * CHARACTER_PIXELS + GAP_PIXELS)
     middles = [round((left + right) / 2, 1) for left, right in pairwise(edges)]
     shown = [
         (link, kind)

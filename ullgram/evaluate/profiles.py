@@ -93,7 +93,9 @@ def overlaps(profiles: list[Profile]) -> list[Overlap]:
 
 def sizes_table(profiles: list[Profile]) -> Table:
     columns = ["Corpus", "Sentences", "Tokens", "Vocabulary", "Mean length", "Median", "Longest"]
-    return Table("Corpora", columns, [[each.name, *each.sizes().values()] for each in profiles])
+    rows: list[list[Cell]] = [[each.name, *each.sizes().values()] for each in profiles]
+    note = "Text is split by ullgram's tokeniser here, and letter case is ignored."
+    return Table("Corpora", columns, rows, note)
 
 
 def overlap_table(profiles: list[Profile]) -> Table:

@@ -16,7 +16,7 @@ MAX_WORDS = 253  # the library's, walls included
 MAX_SENTENCE_CHARACTERS = 20_000
 ERROR_SEVERITY = 2
 
-_GUESS_MARK = re.compile(r"\[[?!~](<[^\]]*>)?\]")
+_GUESS_MARK = re.compile(r"\[[?!~][^\]]*\]")
 _SPELLING_MARK = "<SPELLING-"  # the compiler lists by regex the words that an entry cannot spell
 _UNKNOWN_MESSAGE = re.compile(r"Word '(.*)': word is unknown")
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
@@ -179,7 +179,8 @@ class Engine:
             after_word = text[:start].rstrip()[-1:].isalnum()
             lowered = token if after_word else token[0].lower() + token[1:]
             return "", self._lists(token) or self._lists(lowered)
-        rest = shown[len(token) :]
+        is_suffix = shown.startswith(f"={token}") and not token.startswith("=")
+        rest = shown[is_suffix + len(token) :]
         guess = _GUESS_MARK.match(rest)
         rest = rest[guess.end() :] if guess else rest
         return rest[1:] if rest.startswith(".") else "", not guess or _SPELLING_MARK in guess[0]
