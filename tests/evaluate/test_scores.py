@@ -163,6 +163,7 @@ def test_plain_text_is_a_list_of_sentences_or_prose(write):
     assert corpus.sentences[0].line == 2
     prose = write("prose.txt", " ".join(listed))
     assert [s.text for s in load_corpus(prose).sentences] == ["It rained.", "We left.", *listed[1:]]
+    assert (corpus.is_prose, load_corpus(prose).is_prose) == (False, True)
     assert len(load_corpus(prose, layout="lines").sentences) == 1
 
 

@@ -32,6 +32,7 @@ class EvaluationCorpus:
     paths: list[str] = field(default_factory=list)  # the file of each sentence
     starred: list[Sentence] | None = None  # in a `.batch` file, those that must not parse
     has_parses: bool = False
+    is_prose: bool = False  # its sentences are not its lines
 
     def place(self, index: int) -> tuple[str, int]:
         return self.paths[index] if self.paths else self.name, self.sentences[index].line
@@ -49,7 +50,8 @@ def load_corpus(
         text = read_text(path, encoding)
         kind = format_of(path, text)
         if kind == "text":
-            sentences = _plain_sentences(text, layout)
+            sentences, is_prose = _plain_sentences(text, layout)
+            corpus.is_prose |= is_prose
         elif kind == "batch":
             sentences, corpus.starred = [], corpus.starred or []
             for line in read_batch(text):
@@ -105,15 +107,16 @@ def _stem(path: Path) -> str:
     return path.resolve().name if path.is_dir() else path.stem
 
 
-def _plain_sentences(text: str, layout: Layout) -> list[Sentence]:
+def _plain_sentences(text: str, layout: Layout) -> tuple[list[Sentence], bool]:
     text = _COMMENT.sub("", text)
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = [Sentence(line, line=number) for number, line in numbered if line]
     if layout == "lines" or not lines:
-        return lines
+        return lines, False
     sentences = split_sentences(text)
     holds_paragraphs = len(sentences) > PROSE_SENTENCES_PER_LINE * len(lines)
     # Lists of test sentences often lack stops, which makes them look wrapped.
     capitals = sum(line.text[0].isupper() for line in lines)
     wrapped = capitals < LIST_CAPITALS * len(lines) and is_wrapped(text)
-    return sentences if layout == "prose" or holds_paragraphs or wrapped else lines
+    is_prose = layout == "prose" or holds_paragraphs or wrapped
+    return sentences if is_prose else lines, is_prose

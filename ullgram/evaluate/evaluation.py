@@ -95,7 +95,7 @@ def evaluate_dictionary(
     used = {"reference": ",".join(dict.fromkeys(score.reference for score in scores))}
     if not baseline or any(score.reference_outcomes for score in scores):
         used = {"link-grammar": library_version()} | used
-    return Evaluation(name, label, signature(settings, parsing, **used), scores)
+    return Evaluation(name, label, signature(settings, parsing, **used, layout=layout), scores)
 
 
 def score_parses(
@@ -206,6 +206,7 @@ def _score(
     corpus: EvaluationCorpus, results: Results, references: References, settings: ScoreSettings
 ) -> CorpusScore:
     score = CorpusScore(corpus.name, settings, [], Counter(), references.name, references.outcomes)
+    score.is_prose = corpus.is_prose
     reasons = filtered_out(references.sentences, settings)
     for index, (result, reference) in enumerate(zip(results, references.sentences, strict=True)):
         outcome: ScoredSentence | str = reasons[index] or ""

@@ -178,4 +178,5 @@ def _remarks(score: CorpusScore) -> list[str]:
         ]
         if counts
     ]
+    remarks += ["split into sentences as prose; `--layout lines` keeps each line"] * score.is_prose
     return remarks + [f"{score.unpaired} test parses have no reference"] * bool(score.unpaired)

@@ -91,6 +91,7 @@ class CorpusScore:
     reference_outcomes: Counter[str] = field(default_factory=Counter)
     unpaired: int = 0  # test parses of sentences that the reference lacks
     judgements: Judgements | None = None
+    is_prose: bool = False
 
     @property
     def sentences(self) -> int:
@@ -261,6 +262,7 @@ class CorpusScore:
             **self.counts.as_json(),
             "intervals": self.intervals,
             "baselines": {name: counts.as_json() for name, counts in self.baselines.items()},
+            "prose": self.is_prose,
             "scored": len(self.scored),
             "skipped": dict(self.skipped),
             "failed": self.failed,
