@@ -11,8 +11,8 @@ FORMS = {
     "mkcls": 'cat\t7\ndog\t7\n,\t2\n"\t3\n1\t4\n',
     "with counts": 'cat\t7\t9\ndog\t7\t8\n,\t2\t7\n"\t3\t6\n1\t4\t5\n',
     "spaces": 'cat 7\ndog  7\n, 2\n" 3\n1 4\n',
-    "saved by Windows": "\ufeffMy classes\r\n\r\nword\tclass\r\n'
-    'cat\t7\r\ndog\t7 \r\n,\t2\t\r\n“\t3\r\n1\t4",
+    "saved by Windows": "\ufeffMy classes\r\n\r\nword\tclass\r\n"
+    "cat\t7\r\ndog\t7 \r\n,\t2\t\r\n“\t3\r\n1\t4",
     "csv": 'word,class\ncat,7\ndog,7\n",",2\n"""",3\n1,4\n',
     "tree": 'B\t0\t1\t0\tcat dog\t0 0\n\t1\t5\t0\tcat\t0\nC\t0\t2\t0\t,\t0\nD\t0\t3\t0\t"\t0\n'
     "E\t0\t4\t0\t1\t0\n",

@@ -60,14 +60,6 @@ def test_a_parser_that_needs_classes_does_not_wait_for_its_own_parses(corpus):
         return list(Run(Source(corpus), Settings(changes={"clusterer": clusterer})).stages())
 
     assert " ".join(stages("discrim")) == "exchange context valence sections trim discrim factored"
-        "exchange",
-        "context",
-        "valence",
-        "sections",
-        "trim",
-        "discrim",
-        "factored",
-    ]
     assert stages("wordspace") == ["wordspace", "context", "valence", "factored"]
 
 

@@ -68,7 +68,7 @@ def read_sweep(path: StrPath) -> Sweep:
     try:
         if strange := [key for key in content if key not in _KEYS]:
             raise unknown_name("key", strange[0], _KEYS)
-        fixed = {key: content[key] for key in ("preset", "seed") if key in content}
+        fixed: dict[str, Any] = {key: content[key] for key in ("preset", "seed") if key in content}
         fixed |= _dotted(content.get("set", {}), "set")
         varied = _dotted(content.get("vary", {}), "vary")
         for table in (fixed, varied):
@@ -86,7 +86,7 @@ def _dotted(table: object, name: str) -> dict[str, Any]:
     """TOML reads `discrim.cut = 0.5` as a table in a table."""
     if not isinstance(table, dict):
         raise UllgramError(f"`{name}` must be a table: [{name}]")
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         inner = value if isinstance(value, dict) else {"": value}
         flat |= {f"{key}.{option}".removesuffix("."): each for option, each in inner.items()}

@@ -49,7 +49,8 @@ def kmeans(points: Dense, count: int, seed: int) -> NDArray[np.int32]:
     random = np.random.default_rng(seed)
     points = points.astype(np.float32)
     squares = (points * points).sum(axis=1)
-    chosen, distances = [], np.ones(len(points))
+    chosen: list[int] = []
+    distances = np.ones(len(points))
     while len(chosen) < count and distances.max() > 1e-5 * squares.max():
         chosen.append(random.choice(len(points), p=distances / distances.sum()))
         new = np.maximum(squares + squares[chosen[-1]] - 2 * points @ points[chosen[-1]], 0)

@@ -75,9 +75,9 @@ class Merger:
                 members[word] = members.get(word, 0) + weight
         is_member = np.zeros(self.size, bool)
         is_member[[*members, *donors]] = True
-        given = np.bincount(words, amounts, self.first_class)
-        for word in np.flatnonzero(is_member[: self.first_class] & (given[: self.first_class] > 0)):
-            members[int(word)] += float(given[word])
+        given = np.bincount(words, amounts, self.size)[: self.first_class]
+        for word in np.flatnonzero(given * is_member[: self.first_class]).tolist():
+            members[word] += float(given[word])
         kernel.move(table, sections, amounts, is_member, target)
         return target
 
@@ -107,7 +107,7 @@ class Merger:
         least = np.full(self.first_class - 1, singletons, float)
         least[[word for word, _, _ in senses]] = np.inf if remainders is None else remainders
         left = merged.word_totals[: len(least)]
-        senses += [(w, w, left[w]) for w in np.flatnonzero((left >= least) & (left > 0))]
+        senses += [(w, w, left[w]) for w in np.flatnonzero((left >= least) & (left > 0)).tolist()]
         words, rows, weights = np.array(senses).reshape(-1, 3).T.copy()
         return Clustering(words.astype(np.int32), rows.astype(np.int32), weights, merged)
 
@@ -142,17 +142,23 @@ class Merger:
         columns = slots if self._connectors else sections
         places = 2 << (sections + columns).bit_length()
         self._table = Table(
-            np.zeros(2, np.int64),
-            np.zeros(sections + 1, np.int64),
-            np.zeros(sections),
-            *np.zeros((5, slots), np.int32),
-            np.full(columns, END, np.int32),
-            np.zeros(columns),
-            np.full(self.size, END, np.int32),
-            *np.zeros((3, self.size)),
-            np.zeros(places, np.uint64),
-            np.zeros(places, np.int32),
-            self._connectors,
+            filled=np.zeros(2, np.int64),
+            starts=np.zeros(sections + 1, np.int64),
+            counts=np.zeros(sections),
+            symbols=np.zeros(slots, np.int32),
+            owners=np.zeros(slots, np.int32),
+            columns=np.zeros(slots, np.int32),
+            next_in_row=np.zeros(slots, np.int32),
+            next_in_column=np.zeros(slots, np.int32),
+            column_heads=np.full(columns, END, np.int32),
+            column_totals=np.zeros(columns),
+            row_heads=np.full(self.size, END, np.int32),
+            row_totals=np.zeros(self.size),
+            squares=np.zeros(self.size),
+            marginals=np.zeros(self.size),
+            codes=np.zeros(places, np.uint64),
+            numbers=np.zeros(places, np.int32),
+            connectors=self._connectors,
         )
         kernel.fill(self._table, *runs)
 

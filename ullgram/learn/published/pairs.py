@@ -45,9 +45,9 @@ def window_pairs(corpus: Corpus, settings: WindowSettings) -> csr_array:
     distances = np.arange(1, min(settings.reach + 1, MAX_POINTS))
     weights = np.zeros((MAX_POINTS + 1, len(distances) + 1))
     weights[:, 1:] = {
-        "one": 1,
+        "one": np.ones(len(distances)),
         "inverse": settings.reach / distances,
-        "linear": settings.reach + 1 - distances,
+        "linear": settings.reach + 1.0 - distances,
     }[settings.weight]
     return count_pairs(corpus, weights)
 

@@ -71,7 +71,7 @@ class Sections:
         is_used[columns] = True
         used = np.flatnonzero(is_used)
         columns = (np.cumsum(is_used, dtype=np.int32) - 1)[columns]
-        rows = offsets_of(kept)[self.counts.indptr]
+        rows = offsets_of(kept.view(np.int8))[self.counts.indptr]
         counts = csr_array((self.counts.data[kept], columns, rows), (len(self.words), len(used)))
         sizes = self.starts[used + 1] - self.starts[used]
         connectors = self.connectors[concatenated_ranges(self.starts[used], sizes)]
@@ -93,7 +93,8 @@ def _is_consistent(sections: Sections) -> bool:
     return bool(
         all(isinstance(word, str) and word for word in words)
         and isinstance(sections.tokeniser, Tokeniser)
-        and (counts.dtype, connectors.dtype, starts.dtype) == (np.float64, np.int32, np.int64)
+        and [part.dtype.name for part in (counts, connectors, starts)]
+        == ["float64", "int32", "int64"]
         and (connectors.ndim, starts.ndim) == (1, 1)
         and counts.shape == (len(words), len(starts) - 1)
         and counts.has_canonical_format

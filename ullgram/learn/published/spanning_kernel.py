@@ -56,7 +56,7 @@ def _greedy_tree(weights: Weights, links: Links, filled: int) -> int:
     in_tree = np.zeros(size, np.bool_)
     offer = np.full(size, -np.inf, np.float32)  # each outside point's best link into the tree
     partner = np.zeros(size, np.int64)
-    joined = np.argmax(weights) // reach
+    joined = int(np.argmax(weights)) // reach
     while True:
         in_tree[joined], offer[joined] = True, -np.inf
         for point in range(max(0, joined - reach), min(size, joined + reach + 1)):
@@ -65,7 +65,7 @@ def _greedy_tree(weights: Weights, links: Links, filled: int) -> int:
                 if weight > offer[point]:
                     offer[point], partner[point] = weight, joined
         while True:
-            joined = np.argmax(offer)
+            joined = int(np.argmax(offer))
             if offer[joined] == -np.inf:
                 return filled
             left, right = min(joined, partner[joined]), max(joined, partner[joined])
@@ -124,7 +124,7 @@ def _best_tree(weights: Weights, links: Links, filled: int) -> int:
     size, reach = weights.shape
     forbidden = -size * (1 + 2 * np.abs(np.where(weights > -np.inf, weights, 0)).max())
     tree, arch = np.zeros((size, size)), np.zeros((size, reach + 1))  # by first point and width
-    longest, cuts = np.zeros((size, size), np.int16), np.zeros((size, reach + 1), np.int16)
+    longest, cuts = np.zeros((size, size), np.int64), np.zeros((size, reach + 1), np.int64)
     for first in range(size - 2, -1, -1):
         for width in range(1, size - first):
             if width <= reach:
@@ -146,8 +146,8 @@ def _best_tree(weights: Weights, links: Links, filled: int) -> int:
     while trees:
         first, width = trees.pop()
         if width > 0:
-            step = np.int64(longest[first, width])
-            cut = np.int64(cuts[first, step])
+            step = longest[first, width]
+            cut = cuts[first, step]
             if weights[first, step - 1] > -np.inf:
                 links[filled, 0], links[filled, 1] = first, first + step
                 filled += 1

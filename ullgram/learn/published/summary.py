@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ullgram.learn.published.linear import leading_components, unit_rows
+from ullgram.learn.published.linear import Dense, leading_components, unit_rows
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def summarise(counts: csr_array) -> MatrixSummary:
 
 def principal_components(
     counts: csr_array, of: Literal["frequency", "cosine"] = "frequency", count: int = 1
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+) -> tuple[Dense, Dense]:
     """The leading eigenvalues of M·Mᵀ, and its eigenvectors as columns, with a row for each word.
 
     M is the matrix of frequencies or, for `cosine`, the matrix with rows of unit length.

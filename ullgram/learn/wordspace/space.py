@@ -93,8 +93,9 @@ class Wordspace:
         basis = np.atleast_2d(self.query(query) if isinstance(query, str) else query)
         along = vectors @ basis.T
         cosines = along[:, 0] if len(basis) == 1 else np.linalg.norm(along, axis=1)
-        best = np.argsort(-cosines, kind="stable")
-        return [(names[at], float(cosines[at])) for at in best[vectors.any(axis=1)[best]][:count]]
+        placed = np.flatnonzero(vectors.any(axis=1))
+        best = placed[np.argsort(-cosines[placed], kind="stable")[:count]]
+        return [(names[at], float(cosines[at])) for at in best]
 
 
 def build_wordspace(
