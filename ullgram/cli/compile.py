@@ -25,6 +25,11 @@ import click
     "--unknown-classes", type=click.IntRange(min=1), help="How many, if ranked.  [default: 4]"
 )
 @click.option(
+    "--all-senses",
+    is_flag=True,
+    help="Keep the links of every sense, even if few link types remain.",
+)
+@click.option(
     "--merge-links/--no-merge-links",
     default=None,
     help="Merge derived link types that behave alike.  [default: merge]",

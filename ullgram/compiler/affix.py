@@ -17,11 +17,14 @@ from ullgram.corpus.tokeniser import (
 # several tokens as one part: all up to the last inner mark, and four marks of a longer run.
 _PLAIN_MARK = rf"(?:(?![-.{SINGLE_QUOTES}]){MARK})"
 _GROUPS = [rf"(?>.*?{INNER_MARK})+(?=.)", rf"{_PLAIN_MARK}{{4}}(?={_PLAIN_MARK})"]
+# A word that a pattern takes whole is only looked up: it is neither lowered nor tried on regexes.
+_NOT_ONE_MARK = r"(?!(?:.|--|\.{3})$)"
 
 
 def affix_file(plan: Plan) -> str:
     kept = keeping_patterns(plan.vocabulary.kept_whole)
-    patterns = [*kept, *_GROUPS, *plan.tokeniser.peeling_patterns()]
+    peeling = (_NOT_ONE_MARK + pattern for pattern in plan.tokeniser.peeling_patterns())
+    patterns = [*kept, *_GROUPS, *peeling]
     lines = [
         "% The first pattern that fits the start of a word splits a token off it.",
         *(f'"/^{pattern}/.\\0"' for pattern in patterns),

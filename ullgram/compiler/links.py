@@ -1,12 +1,6 @@
-"""The connector-class pass: gives each connector exactly one link type.
-
-A connector that names a word class gets the type of that pair of classes. One that names a word
-of several senses could mean several pairs; writing them all would multiply the disjuncts of the
-word's neighbours. Those pairs share one type instead, so no linkage is lost and nothing multiplies.
-"""
+"""The connector-class pass: gives each connector exactly one link type, then merges types."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from ullgram.compiler.lexicon import (
     LINK_SHIFT,
@@ -20,42 +14,37 @@ from ullgram.compiler.lexicon import (
     Weight,
     gathered,
 )
+from ullgram.compiler.pairing import Pair, pair_classes
 from ullgram.compiler.summary import Summary
-from ullgram.errors import UllgramError
 from ullgram.grammar.model import WALL_CLASS, Alternative, Connector, Grammar, Target, WordClass
 
-Pair = tuple[int, int]  # the left class and the right one
 
-
-def assign_links(grammar: Grammar, summary: Summary) -> Lexicon:
+def assign_links(grammar: Grammar, summary: Summary, all_senses: bool = False) -> Lexicon:
     classes = grammar.word_classes
     held = [_connectors_of(word_class) for word_class in classes]
-    candidates = _candidate_pairs(classes, held)
-    leaders = _leaders(pairs for options in candidates for pairs in options.values())
+    pairings = pair_classes(classes, held, all_senses, summary)
     lengths = {link.name: link.max_length for link in grammar.connector_classes}
 
     links: list[Link] = []
-    numbers: dict[Pair | tuple[Target, str], int] = {}
+    numbers: dict[Pair | tuple[str, str], int] = {}
     categories = []
-    for word_class, connectors, options in zip(classes, held, candidates, strict=True):
+    for word_class, connectors, pairs in zip(classes, held, pairings, strict=True):
         codes = {}
         for connector in connectors:
-            pairs = options.get(connector)
-            key = leaders[pairs[0]] if pairs else (connector.target, connector.name)
-            if pairs == []:  # nothing points back; each side gets a type of its own
-                key = (connector.target, connector.name + connector.direction)
+            pair = pairs.get(connector)
+            is_declared = connector.target is Target.CONNECTOR_CLASS
+            # If nothing points back, each direction gets a type of its own, which has no mate.
+            key = pair or (connector.name, "" if is_declared else connector.direction)
             if key not in numbers:
                 numbers[key] = len(links)
-                if pairs:
-                    names = (_short_name(classes[end]) for end in leaders[pairs[0]])
-                    links.append(Link("-".join(names), derived=True))
+                if pair:
+                    name = "-".join(_short_name(classes[end]) for end in pair)
+                    links.append(Link(name, derived=True))
                 else:
                     links.append(Link(connector.name, lengths.get(connector.name)))
             flags = MULTI * connector.multi | RIGHT * (connector.direction == "+")
             codes[connector] = numbers[key] << LINK_SHIFT | flags
         categories.append(_category(word_class, codes))
-    shared = [pair for pair, leader in leaders.items() if pair != leader]
-    summary.change("link types shared between the senses of a word", [], len(shared))
     return Lexicon(categories, links)
 
 
@@ -112,56 +101,6 @@ def _alike(lexicon: Lexicon, codes: set[int]) -> dict[int, int]:
 def _connectors_of(word_class: WordClass) -> list[Connector]:
     factors = (factor for rule in word_class.rules for factor in rule.factors)
     return list({each: None for factor in factors for option in factor for each in option[0]})
-
-
-def _candidate_pairs(
-    classes: list[WordClass], held: list[list[Connector]]
-) -> list[dict[Connector, list[Pair]]]:
-    """For each connector that names a word or a class, the pairs whose other end points back."""
-    named = defaultdict(list)
-    for number, word_class in enumerate(classes):
-        if (Target.WORD_CLASS, word_class.name) in named:
-            raise UllgramError(f"the grammar has two classes named {word_class.name!r}")
-        named[Target.WORD_CLASS, word_class.name].append(number)
-        for word in word_class.words:
-            named[Target.WORD, word].append(number)
-    candidates = [
-        {
-            connector: [
-                (number, other) if connector.direction == "+" else (other, number)
-                for other in named.get((connector.target, connector.name), ())
-            ]
-            for connector in connectors
-            if connector.target is not Target.CONNECTOR_CLASS
-        }
-        for number, connectors in enumerate(held)
-    ]
-    offered: dict[str, set[Pair]] = {"+": set(), "-": set()}
-    for options in candidates:
-        for connector, pairs in options.items():
-            offered[connector.direction].update(pairs)
-    mutual = offered["+"] & offered["-"]
-    for options in candidates:
-        for pairs in options.values():
-            pairs[:] = filter(mutual.__contains__, pairs)
-    return candidates
-
-
-def _leaders(groups: Iterable[list[Pair]]) -> dict[Pair, Pair]:
-    """Union-find: map each pair to the least of those that a chain of groups joins it to."""
-    parents: dict[Pair, Pair] = {}
-
-    def leader(pair: Pair) -> Pair:
-        while (parent := parents.setdefault(pair, pair)) != pair:
-            parents[pair] = parents[parent]
-            pair = parents[pair]
-        return pair
-
-    for group in groups:
-        found = set(map(leader, group))
-        if len(found) > 1:
-            parents.update(dict.fromkeys(found, min(found)))
-    return {pair: leader(pair) for pair in parents}
 
 
 def _short_name(word_class: WordClass) -> str:

@@ -25,7 +25,7 @@ class Plan:
 
 
 def make_plan(grammar: Grammar, settings: CompileSettings, summary: Summary) -> Plan:
-    lexicon = assign_links(grammar, summary)
+    lexicon = assign_links(grammar, summary, settings.all_senses)
     prune(lexicon, settings, summary)
     guessed = {name for rule in grammar.unknown for name in rule.classes}
     drop_unlinkable(lexicon, guessed if settings.unknown == "ranked" else set(), summary)
@@ -37,7 +37,7 @@ def make_plan(grammar: Grammar, settings: CompileSettings, summary: Summary) -> 
     set_costs(lexicon, settings.costs, summary)
     guesses = choose_guesses(lexicon, grammar.unknown, settings, summary)
     sense_costs = SenseCosts(lexicon, settings.costs)
-    vocabulary = gather_vocabulary(grammar, lexicon, sense_costs, bool(guesses.fallback), summary)
+    vocabulary = gather_vocabulary(lexicon, grammar.tokeniser, sense_costs, summary)
 
     summary.classes = sum(not category.is_wall for category in lexicon.categories)
     summary.link_types = len(lexicon.used_links())

@@ -14,6 +14,7 @@ class CompileSettings:
     costs: Costs = "probability"  # -ln P, the report's -MI in bits, or none
     min_count: float = 0.0  # drop the alternatives that were seen less often
     min_probability: float = 0.0  # or that have a smaller share of their factor
+    all_senses: bool = False  # lose no sense's links, even if most link types then become one
     merge_links: bool = True  # merge derived link types that behave alike
     unknown: Unknown = "ranked"  # "every-class" is the report's way
     unknown_classes: int = 4  # the most that a ranked unknown word may take

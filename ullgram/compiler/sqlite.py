@@ -32,7 +32,7 @@ _UNLINKED = "Unlinked"  # no label starts with a capital
 
 
 def database_file(plan: Plan) -> bytes:
-    _report_losses(plan)
+    _simplify(plan)
     names, labels = connector_names(plan.lexicon, ""), class_labels(plan.lexicon)
     rows = _class_rows(plan, names)
     words: list[tuple[str, Senses]] = [
@@ -76,7 +76,8 @@ def database_file(plan: Plan) -> bytes:
         return database.serialize()
 
 
-def _report_losses(plan: Plan) -> None:
+def _simplify(plan: Plan) -> None:
+    """Give up what the format cannot hold, and say so."""
     vocabulary, summary = plan.vocabulary, plan.summary
     doubled = [word for word in vocabulary.senses if "''" in word]
     vocabulary.remove(doubled, "with two apostrophes together, which SQL lookup misreads", summary)
@@ -89,8 +90,9 @@ def _report_losses(plan: Plan) -> None:
     summary.drop("length limits, which dict.db cannot hold", limited)
     shapes = (" ".join(shape).strip() for shape in plan.guesses.shapes)
     summary.drop("shapes of unknown words, which dict.db cannot hold", shapes)
-    capitals = (capital for _, capital in case_pairs(vocabulary))
-    summary.change("words that are also tried in lower case at the start of a sentence", capitals)
+    capitals = [capital for _, capital in case_pairs(vocabulary)]
+    vocabulary.kept_whole.update(capitals)  # or the library would try both cases
+    summary.change("words that keep their capital even at the start of a sentence", capitals)
     multi = sorted(code for code in plan.lexicon.connectors() if code & MULTI)
     summary.change(
         f"multi-connectors held to {MULTI_LINKS} links",

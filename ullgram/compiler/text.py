@@ -28,11 +28,14 @@ _HEADER = f"""\
 """
 # Idioms, word files, an early closing quote, macros, and entries with a meaning of their own.
 _UNWRITABLE = re.compile(
-    r'_|^/|"[:;]|^<.*>$|^(LEFT-WALL|RIGHT-WALL|UNLIMITED-CONNECTORS|LENGTH-LIMIT-.*)$'
+    r'^[^_].*_|^/|"[:;]|^<.*>$|^(LEFT-WALL|RIGHT-WALL|UNLIMITED-CONNECTORS|LENGTH-LIMIT-.*)$'
 )
 
 
 def text_files(plan: Plan) -> dict[str, str]:
+    vocabulary = plan.vocabulary
+    stuck = sorted(filter(_UNWRITABLE.search, vocabulary.kept_whole & vocabulary.senses.keys()))
+    vocabulary.remove(stuck, "that neither an entry nor a regex can define", plan.summary)
     writer = _Writer(plan)
     writer.add_words()
     writer.add_guesses()

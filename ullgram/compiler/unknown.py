@@ -13,6 +13,8 @@ from ullgram.grammar.model import Shape, UnknownRule
 
 LEAST_SHARE = 0.05  # of the count of a shape's commonest class
 ANY = Shape("any")
+# With no entry at all, the library would refuse any sentence that has an unknown word.
+UNLINKED: list[Senses] = [()]
 
 
 class Guesses(NamedTuple):
@@ -24,10 +26,10 @@ def choose_guesses(
     lexicon: Lexicon, rules: list[UnknownRule], settings: CompileSettings, summary: Summary
 ) -> Guesses:
     if settings.unknown == "none":
-        return Guesses({}, [])
+        return Guesses({}, UNLINKED)
     if settings.unknown == "every-class":
         large = (category for category in lexicon.categories if len(category.words) > 1)
-        return Guesses({}, [((category.name, 0.0),) for category in large])
+        return Guesses({}, [((category.name, 0.0),) for category in large] or UNLINKED)
 
     sense_costs = SenseCosts(lexicon, settings.costs)
     names = {category.name for category in lexicon.categories if not category.is_wall}
@@ -50,7 +52,7 @@ def choose_guesses(
         else:
             summary.drop("unknown-word rules that can never apply", [" ".join(rule.shape).strip()])
     fallback = shapes.pop(ANY, None) or ranked(_classes_of_rare_words(lexicon))
-    return Guesses(shapes, [fallback] if fallback else [])
+    return Guesses(shapes, [fallback])
 
 
 def _classes_of_rare_words(lexicon: Lexicon) -> Counter[str]:

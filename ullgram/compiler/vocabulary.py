@@ -18,7 +18,7 @@ from ullgram.corpus.tokeniser import (
     is_mark,
     keeping_patterns,
 )
-from ullgram.grammar.model import WALL_CLASS, Grammar
+from ullgram.grammar.model import WALL_CLASS
 from ullgram.limits import MAX_TOKEN_BYTES
 
 UNKNOWN_WORD = "<UNKNOWN-WORD>"
@@ -42,16 +42,12 @@ class Vocabulary:
 
 
 def gather_vocabulary(
-    grammar: Grammar, lexicon: Lexicon, sense_costs: SenseCosts, guesses: bool, summary: Summary
+    lexicon: Lexicon, tokeniser: Tokeniser, sense_costs: SenseCosts, summary: Summary
 ) -> Vocabulary:
-    """Without `guesses`, a word of no class is listed all the same, to be left unlinked."""
     classes: dict[str, dict[str, float | None]] = defaultdict(dict)
     for category in lexicon.categories:
         for word, count in category.words.items():
             classes[word][category.name] = count
-    for word_class in () if guesses else grammar.word_classes:
-        for word in word_class.words:
-            classes.setdefault(word, {})
     vocabulary = Vocabulary(
         {word: sense_costs(counts) for word, counts in classes.items()},
         {word: sum(filter(None, counts.values())) for word, counts in classes.items()},
@@ -59,8 +55,8 @@ def gather_vocabulary(
     )
     untypable = [word for word in classes if not is_chunk(word) or _UNTYPABLE.search(word)]
     vocabulary.remove(untypable, "that hold a space or a control character", summary)
-    _add_spellings(vocabulary, grammar.tokeniser)
-    _keep_whole(vocabulary, grammar.tokeniser, summary)
+    _add_spellings(vocabulary, tokeniser)
+    _keep_whole(vocabulary, tokeniser, summary)
     reserved = {UNKNOWN_WORD} | {each.name for each in lexicon.categories} & {WALL_CLASS}
     clashes = sorted(reserved & vocabulary.senses.keys())
     vocabulary.remove(clashes, "that the library reserves", summary)
@@ -70,8 +66,10 @@ def gather_vocabulary(
 def case_pairs(vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
     """`will` and `Will`, where both are defined and the library would lower the second."""
     for word in vocabulary.senses:
-        if "a" <= word[0] <= "z" and capitalised(word) in vocabulary.senses:
-            yield word, capitalised(word)
+        if "a" <= word[0] <= "z" and word not in vocabulary.kept_whole:
+            capital = capitalised(word)
+            if capital in vocabulary.senses and capital not in vocabulary.kept_whole:
+                yield word, capital
 
 
 def _add_spellings(vocabulary: Vocabulary, tokeniser: Tokeniser) -> None:
@@ -117,4 +115,7 @@ def _keep_whole(vocabulary: Vocabulary, tokeniser: Tokeniser, summary: Summary) 
     vocabulary.kept_whole.update(
         word for word in senses if word[0] in starts and len(word) > 1 and is_mark(word[-1])
     )
+    for word in sorted(vocabulary.kept_whole & senses.keys()):  # the library never lowers these
+        senses.setdefault(capitalised(word), senses[word])
+        vocabulary.kept_whole.add(capitalised(word))
     vocabulary.remove(too_long, "too long for a dictionary", summary)

@@ -19,10 +19,11 @@ CAPITAL_AFTER = frozenset({":", ".", "?", "!", "...", "…", '"', "'"})
 # Punctuation and currency signs, which are split off either end of a word; not # @ / \\ &.
 MARK = r"(?:[^\P{P}#@\x2f\x5c&]|[\p{Sc}ʼ])"
 INNER_MARK = r"(?:\.{3}|--|[—―⸺⸻…])"  # split off even in the middle of a word
-PATTERN_BYTES = 235  # the longest that an affix file takes
+PATTERN_BYTES = 215  # an affix file takes 247, with what it puts around each
 LONGEST_CHUNK = 2000  # characters without a space; a longer run is left whole
 
 _ONLY_MARKS_FOLLOW = f"(?={MARK}*(?:$|{INNER_MARK}))"
+_WILDCARD = r"\p{L}*\x5c\*$"  # link-generator needs its `\*` whole
 _SPACES = "\u200b\u200c\u200d\u2060"  # invisible, but link-parser splits at them
 _FOLDED = str.maketrans(dict.fromkeys(DOUBLE_QUOTES, '"') | dict.fromkeys(SINGLE_QUOTES, "'"))
 _FOLDED_AND_SPACED = _FOLDED | str.maketrans(dict.fromkeys(_SPACES, " "))
@@ -127,6 +128,7 @@ class Tokeniser:
         """For all but abbreviations. The first that fits a chunk's start gives its first token."""
         suffixes = _clitic_choices(self.suffixes)
         return [
+            _WILDCARD,
             INNER_MARK,
             *packed(f"(?:<>){_ONLY_MARKS_FOLLOW}", suffixes),
             *packed("(?i:<>)", _clitic_choices(self.prefixes)),

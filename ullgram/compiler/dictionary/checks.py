@@ -1,6 +1,7 @@
 """Finds what makes a dictionary fail, or parse otherwise than its author meant."""
 
 import codecs
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -17,6 +18,8 @@ from ullgram.compiler.expression import (
 from ullgram.compiler.vocabulary import UNKNOWN_WORD
 
 EXPLOSIVE = 1_000_000  # disjuncts of one word; Link Grammar English has at most 250,000
+
+_BOGUS = re.compile(r"(XXX|NONE)[A-Z]*[-+]")
 
 
 def dictionary_findings(dictionary: Dictionary) -> Iterator[Finding]:
@@ -113,6 +116,7 @@ def _linking(dictionary: Dictionary, entries: list[Entry]) -> Iterator[Finding]:
         (entry, str(names[0]))
         for entry in entries
         if (names := [word for word in entry.words if not word.is_macro or word.text in matched])
+        and not _is_meant_not_to_link(entry)
     ]
     used = set(walk(joined("or", (entry.expression for entry, _ in classes)), set()))
     # Go through the macros too, in order, so that each part is placed where it is written.
@@ -155,7 +159,7 @@ def _linking(dictionary: Dictionary, entries: list[Entry]) -> Iterator[Finding]:
     cutoff = dictionary.cutoff + COST_TOLERANCE
     for entry, name in classes:
         least, highest = least_peaks(entry.expression)[1], highest_peak(entry.expression)
-        if least > cutoff and not _is_meant_not_to_link(entry):
+        if least > cutoff:
             why = "has a mate for each connector" if least == inf else "is within the cost cutoff"
             message = f"{name!r} can never link: no disjunct {why}"
             yield Finding("error", "never-links", message, entry.place)
@@ -168,5 +172,9 @@ def _linking(dictionary: Dictionary, entries: list[Entry]) -> Iterator[Finding]:
 
 def _is_meant_not_to_link(entry: Entry) -> bool:
     """`()`, or the bogus connector that leaves unknown words unlinked."""
-    is_empty = entry.expression.operator == "and" and not entry.expression.operands
-    return is_empty or all(word.text.strip("<>") == UNKNOWN_WORD[1:-1] for word in entry.words)
+    if entry.expression.count != 1:
+        return False
+    parts = walk(entry.expression, set())
+    connectors = [each for part in parts for each in part.operands if isinstance(each, str)]
+    is_unknown = all(word.text.strip("<>") == UNKNOWN_WORD[1:-1] for word in entry.words)
+    return not connectors or (is_unknown and _BOGUS.fullmatch(connectors[0]) is not None)

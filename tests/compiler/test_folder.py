@@ -1,0 +1,94 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ullgram.compiler import CompileSettings, compile_grammar, resolve_dictionary
+from ullgram.errors import UllgramError
+from ullgram.grammar import parse_grammar, read_grammar
+from ullgram.linkparser import generate_sentences
+
+TEXT = "ulg 1\nclass a\nwords a\nrule A+\nclass b\nwords b\nrule A-\n"
+GRAMMAR, OTHER = parse_grammar(TEXT), parse_grammar(TEXT.replace("words a", "words c"))
+SQLITE = CompileSettings(format="sqlite")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("form", ["text", "sqlite"])
+def test_link_parser_loads_a_moved_folder_without_a_warning(ullgram, tmp_path, form):
+    source = Path(__file__).parent.parent / "grammar" / "version-1.ulg"
+    ullgram("compile", source, "-o", tmp_path / "first", "--format", form)
+    moved = (tmp_path / "first").rename(tmp_path / "a new name")
+    result = subprocess.run(
+        ["link-parser", moved], input="dog runs\n", capture_output=True, text=True, check=True
+    )
+    assert "Found 1 linkage" in result.stdout
+    # That one is about the machine's locales, and comes with every dictionary.
+    lines = [line for line in result.stderr.splitlines() if "Program locale" not in line]
+    assert all("Info:" in line for line in lines), result.stderr
+
+
+@pytest.mark.parametrize("form", ["text", "sqlite"])
+def test_link_generator_reads_it(build, form):
+    summary = build(TEXT[6:].replace("class a", "class `<n>`"), format=form, unknown="none")
+    assert {tuple(words) for words in generate_sentences(summary.folder, 2, 5)} == {("a", "b")}
+
+
+def test_our_own_files_are_replaced_and_others_left(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    compile_grammar(GRAMMAR, tmp_path, keep_source=True)
+    compile_grammar(OTHER, tmp_path, SQLITE, keep_source=True)
+    assert not (tmp_path / "4.0.dict").exists()
+    compile_grammar(GRAMMAR, tmp_path)
+    assert not (tmp_path / "dict.db").exists()
+    assert (read_grammar(tmp_path), (tmp_path / "notes.txt").read_text()) == (OTHER, "mine")
+
+
+@pytest.mark.parametrize("name", ["4.0.dict", "4.0.affix", "dict.db", "grammar.ulg"])
+def test_a_foreign_or_edited_file_is_never_touched(tmp_path, name):
+    compile_grammar(GRAMMAR, tmp_path, keep_source=True)
+    with (tmp_path / name).open("a") as stream:
+        stream.write("% my edit\n")
+    before = contents(tmp_path)
+    with pytest.raises(UllgramError, match=name):
+        compile_grammar(OTHER, tmp_path, keep_source=True)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_things_as_they_were(tmp_path, monkeypatch, failure):
+    compile_grammar(GRAMMAR, tmp_path)
+    before, write = contents(tmp_path), Path.write_bytes
+
+    def failing(path, content):
+        write(path, content)
+        if "affix" in path.name:
+            raise failure
+
+    monkeypatch.setattr(Path, "write_bytes", failing)
+    for folder in (tmp_path, tmp_path / "new" / "deeper"):
+        with pytest.raises(type(failure)):
+            compile_grammar(OTHER, folder)
+    assert contents(tmp_path) == before
+
+
+def test_output_does_not_depend_on_hashing(ullgram, tmp_path):
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        ullgram("compile", "fragment", "-o", tmp_path / seed, env=environment)
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+
+
+def test_names_resolve(tmp_path):
+    (tmp_path / "g.ulg").write_text(TEXT)
+    first = resolve_dictionary(tmp_path / "g.ulg")
+    assert resolve_dictionary(tmp_path / "g.ulg") == resolve_dictionary(first) == first
+    (tmp_path / "g.ulg").write_text(TEXT + "A- & A+")
+    assert resolve_dictionary(tmp_path / "g.ulg") != first
+    assert Path(resolve_dictionary("en"), "4.0.dict").is_file()
+    with pytest.raises(UllgramError, match=r"holds no 4\.0\.dict"):
+        resolve_dictionary(tmp_path)

@@ -1,0 +1,173 @@
+"""Raw text reaches the right entries in the real library, and in one way only."""
+
+import random
+import re
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from ullgram.corpus.text import read_corpus, read_sentences
+from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
+from ullgram.grammar import format_grammar, parse_grammar
+
+FORMATS = ["text", "sqlite"]
+TOKENISER = Tokeniser(
+    frozenset({"Mr.", "e.g.", "St."}), frozenset({"'s", "'d", "'ve"}), frozenset({"l'"})
+)
+SPLITS = {
+    "“Mr. White,” he said.": '" Mr. White , " he said .',
+    "the man’s dog 's (p": "the man 's dog 's ( p",
+    "I'd've paid $1,000.50!": "I 'd 've paid $ 1,000.50 !",
+    "L’eau... E.g. x.com/a?": "L' eau ... E.g. x.com/a ?",
+    "Mr... well--no—don't": "Mr ... well -- no — don't",
+    "a--b--c--d--e--f--g ¿qué? ‽": "a -- b -- c -- d -- e -- f -- g ¿ qué ? ‽",
+    "so************ it\u200bis": "so * * * * * * * * * * * * it is",
+}
+AWKWARD = r"""x.com /a/ / user_id 50% a";b a":b #define #include LEFT-WALL RIGHT-WALL .a a._x _ _a_ % "
+    <noun> <w> UNLIMITED-CONNECTORS LENGTH-LIMIT-2 and or ( [x] a\_b \* ; : it's n't U.S. .. ...
+    ping-pong a= 1.5 ß İ ǅ 😀 <SPELLING-1> <dictionary-locale> x.""".split()  # noqa: SIM905
+
+
+def chain(words, tokeniser):
+    """Any sentence has exactly one linkage, so a second can only come from the tokens."""
+    shapes = ["mark", "number", "capital", "hyphen", "ending s", "any"]
+    rules = "".join(f"unknown {shape} in w\n" for shape in shapes)
+    grammar = parse_grammar(f"ulg 1\n{rules}class w\nrule A-\n()\nand A+\n()\nlink A max 1")
+    grammar.word_classes[0].words, grammar.tokeniser = words, tokeniser
+    return grammar
+
+
+def assert_split_alike(results, tokeniser):
+    for result in results:
+        tokens = [fold_quotes(token) for token in result.sentence.tokens]
+        assert (tokens, result.count) == (tokeniser.split(result.text), 1), result.text
+
+
+@pytest.mark.parametrize(("text", "tokens"), SPLITS.items())
+def test_the_tokeniser(text, tokens):
+    assert TOKENISER.split(text) == tokens.split()
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_the_library_splits_as_the_tokeniser_does(build, parse, monkeypatch, locale):
+    monkeypatch.setenv("LC_ALL", locale)
+    bits = [*"'’\".,-()!$_—…%1é", "É", "Mr", "Mr.", "s", "'s", "l'", "The", "the", "...", "--"]
+    draw = random.Random(0)
+    junk = [f"a {''.join(draw.choices(bits, k=draw.randint(1, 7)))} a" for _ in range(1500)]
+    words = {"the": 9, "The": 1, "Mr.": 1, "é": 1, "'s": 1, '"': 1, ".": 1, "...": 1, "s": 1}
+    assert_split_alike(parse(build(chain(words, TOKENISER)), *SPLITS, *junk), TOKENISER)
+
+
+def test_real_books_split_alike(build, parse, outside_data):
+    corpus = read_corpus([outside_data / "books" / "anna-sewell_black-beauty.txt"])
+    words = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
+    book = read_sentences(outside_data / "gutenberg-raw" / "11-0.txt", "utf-8")
+    texts = [each.text for each in book if len(corpus.tokeniser.split(each.text)) < 100]
+    assert len(texts) > 1000
+    assert_split_alike(parse(build(chain(words, corpus.tokeniser)), *texts), corpus.tokeniser)
+
+
+def assert_words_survive(build, parse, words, form):
+    """Each word has a link type of its own, which shows what entry it reached."""
+    grammar = parse_grammar(
+        "ulg 1\nunknown any in other\nclass other\nwords zzother\nrule X-\nclass head\nwords zzhead\n"
+        + "".join(f"rule L-{number}+\n" for number in range(len(words)))
+        + "rule X+\n"
+        + "".join(f"class c{number}\nrule L-{number}-\n" for number in range(len(words)))
+    )
+    for word, word_class in zip(words, grammar.word_classes[2:], strict=True):
+        word_class.words = {word: 1}
+    summary = build(parse_grammar(format_grammar(grammar)), format=form)
+    dropped = {name for change in summary.dropped.values() for name in change.names}
+    kept = [(number, word) for number, word in enumerate(words) if word not in dropped]
+    *results, unknown = parse(summary, *(f"zzhead {word}" for _, word in kept), "zzhead zzunseen")
+    for (number, word), result in zip(kept, results, strict=True):
+        assert (result.sentence.tokens, result.count) == (["zzhead", word], 1), word
+        assert result.sentence.links[0].label.lstrip("L0") == str(number).lstrip("0"), word
+    assert unknown.sentence.links[0].label == "X"
+    return dropped
+
+
+@pytest.mark.parametrize(
+    ("form", "lost"),
+    [("text", set()), ("sqlite", {"LEFT-WALL", "RIGHT-WALL", "<dictionary-locale>"})],
+)
+def test_awkward_words_survive(build, parse, form, lost):
+    impossible = {"a b", "a\x03b", "x" * 300, "<UNKNOWN-WORD>"}
+    words = [*AWKWARD, *sorted(impossible)]
+    assert assert_words_survive(build, parse, words, form) == lost | impossible
+
+
+WORDS = st.text(min_size=1, max_size=6) | st.text(
+    "aAbé1._-'’\"“/\\%#<>:;*()[]{}&|^$@=+?!,", min_size=1, max_size=5
+)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@settings(max_examples=8, phases=[Phase.generate])  # a failure names its word; no shrinking
+@given(st.lists(WORDS, min_size=60, max_size=120, unique=True))
+def test_random_vocabularies_survive(build, parse, form, words):
+    for word in assert_words_survive(build, parse, words, form) & set(words):
+        is_split = len(Tokeniser().split(word)) > 1
+        is_hard = "''" in word if form == "sqlite" else is_split and re.search('._|^/|"[:;]', word)
+        assert is_hard or " " in word or not word.isprintable()
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_slash_or_a_dot_in_a_word(build, parse, form):
+    grammar = "class a ;; words /a/ x.com ;; rule A+ ;; class b ;; words b ;; rule A-"
+    results = parse(build(grammar, format=form, unknown="none"), "/a/ b", "x.com b", "x b")
+    assert [result.accepted for result in results] == [True, True, False]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_an_underscore_makes_no_idiom(build, parse, form):
+    grammar = """unknown any in n ;; class LEFT-WALL ;; rule W+
+        class n ;; words user_id ;; rule W- & S+ ;; class v ;; words works ;; rule S-"""
+    results = parse(build(grammar, format=form), "user_id works", "user works", "user id works")
+    assert [result.accepted for result in results] == [True, True, False]
+
+
+def test_the_name_of_the_wall_is_reported_when_there_is_one(build, parse):
+    summary = build("class LEFT-WALL ;; rule W+ ;; class a ;; words a LEFT-WALL ;; rule W-")
+    assert summary.dropped["words that the library reserves"].names == ["LEFT-WALL"]
+    assert parse(summary, "a")[0].count == 1
+
+
+def test_a_hyphenated_word_is_one_token(build, parse):
+    grammar = """class a ;; words ping-pong ping - pong ;; rule A+ ;; A- & A+
+        class b ;; words rocks ;; rule A-"""
+    (result,) = parse(build(grammar), "ping-pong rocks")
+    assert (result.count, result.sentence.tokens) == (1, ["ping-pong", "rocks"])
+
+
+def test_apostrophes_tell_words_apart(build, parse):
+    assert not assert_words_survive(build, parse, ["it's", "a'b", "a''b"], "text")
+    assert assert_words_survive(build, parse, ["it's", "a'b", "a''b"], "sqlite") == {"a''b"}
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_both_cases_of_a_word_give_one_linkage(build, parse, form):
+    grammar = """class upper ;; words I ;; rule S+ cost 1 ;; class lower ;; words i ;; rule S+
+        class verb ;; words ran ;; rule S-"""
+    results = parse(build(grammar, format=form), "I ran", "i ran")
+    assert [(result.count, result.cost) for result in results] == [(1, 1), (1, 0)]
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_capitals_and_abbreviations_find_their_class(build, parse, monkeypatch, locale):
+    monkeypatch.setenv("LC_ALL", locale)
+    grammar = """abbreviations Mr. etc. ;; unknown capital in name ;; unknown mark in name ;; unknown any in other
+        class low ;; words will=90 the=99 он=5 etc. "\\"" ;; rule A- ;; () ;; and A+ ;; ()
+        class name ;; words Will=3 Mr. ;; rule A- ;; () ;; and A+ ;; ()
+        class other ;; rule A- ;; () ;; and A+ ;; () ;; link A max 1"""
+    expected = {
+        "Will Will": "low name",
+        "The The THE": "low low low",
+        "Он Mr Mr. Zog zog": "low name name name other",
+        "the “Will": "low low low",
+        "Will, Etc. ; ...": "low name low name name",
+    }
+    for result in parse(build(grammar), *expected):
+        assert (result.count, " ".join(result.sentence.categories)) == (1, expected[result.text])
