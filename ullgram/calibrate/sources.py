@@ -22,15 +22,17 @@ WALLS = ("LEFT-WALL", "RIGHT-WALL")
 SHORT_LENGTH = 16  # the library's limit on links, once some are declared unlimited
 
 
-def read_lexicon(name: StrPath) -> Lexicon:
+def read_lexicon(name: Grammar | StrPath) -> Lexicon:
     """`name` is a `.ulg` file, a shipped grammar, a dictionary folder or a language."""
+    if isinstance(name, Grammar):
+        return _grammar_lexicon(name)
     path = locate(name)
     if is_grammar_file(path):
-        return grammar_lexicon(read_grammar(path))
+        return _grammar_lexicon(read_grammar(path))
     return _DictionaryReader(read_dictionary(name)).lexicon()
 
 
-def grammar_lexicon(grammar: Grammar) -> Lexicon:
+def _grammar_lexicon(grammar: Grammar) -> Lexicon:
     """The disjuncts and costs are the compiler's; a word costs -ln of its share of its class."""
     plan = make_plan(grammar, CompileSettings(unknown="none"), Summary())
     word_classes, blocks, wall = [], [], None

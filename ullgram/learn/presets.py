@@ -11,7 +11,7 @@ DEFAULTS: dict[str, object] = {
     "builder": "factored",
 }
 # Over DEFAULTS and under the preset, when the input is parses that are used as they are.
-FROM_PARSES: dict[str, object] = {}
+FROM_PARSES: dict[str, object] = {"builder": "senses"}
 
 
 class Preset(NamedTuple):
@@ -46,6 +46,7 @@ _ULL_POOLED = _ULL | {"disjuncts.min_count": 2, "compile.min_probability": 5e-5}
 PRESETS = {
     "default": Preset("Exchange classes, valence parses and a factored grammar", {}),
     "fast": Preset("The default method, with less training", {}),
+    "verbatim": Preset("Keep words apart, to repeat given parses", {"builder": "verbatim"}),
     "mst-fuzz": Preset("The report's micro-fuzz-unk", _REPORT | {"clusterer": "fuzz"}),
     "mst-discrim": Preset("The report's micro-discrim-unk", _REPORT | {"clusterer": "discrim"}),
     "mst-disinfo": Preset(

@@ -55,6 +55,8 @@ BUILT_IN = {
     },
     "builder": {
         "factored": "factored:factored_grammar",
+        "senses": "senses.builder:senses_grammar",
+        "verbatim": "senses.verbatim:verbatim_grammar",
         "disjuncts": "published.disjuncts:disjunct_grammar",
     },
     "measure": {

@@ -1,0 +1,51 @@
+"""ullgram generate"""
+
+from typing import Any
+
+import click
+
+from ullgram.cli._calibrating import lengths_option
+from ullgram.cli._options import seed_option, worker_options
+
+
+@click.command("generate", short_help="Generate sentences from a grammar or dictionary.")
+@click.argument("dictionary", metavar="DICT")
+@lengths_option("--lengths", "1-12", "Sentence lengths")
+@click.option(
+    "-n",
+    "--count",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    help="Sentences of each length.",
+)
+@click.option(
+    "--method",
+    type=click.Choice(["uniform", "cost", "all", "link-generator"]),
+    default="uniform",
+    show_default=True,
+    help="Draw sentences alike or by cost, list them all, or ask link-generator.",
+)
+@click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write to this file.")
+@seed_option
+@worker_options
+def command(output: str | None, **arguments: Any) -> None:
+    """Print sentences that DICT accepts, one a line.
+
+    DICT is a .ulg file, a shipped grammar (fragment), a dictionary folder or a Link Grammar
+    language. The real parser checks every sentence before it is printed.
+    """
+    from itertools import chain
+
+    from ullgram.calibrate import generate_sentences
+    from ullgram.files import replacing
+
+    sentences = generate_sentences(**arguments)
+    if (first := next(sentences, None)) is None:
+        raise click.ClickException(f"{arguments['dictionary']} has no sentence of these lengths")
+    if output is None:
+        for sentence in chain([first], sentences):
+            click.echo(sentence)
+        return
+    with replacing(output) as stream:
+        stream.writelines(f"{sentence}\n".encode() for sentence in chain([first], sentences))

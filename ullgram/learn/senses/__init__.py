@@ -1,0 +1,1 @@
+"""A grammar that reproduces given parses, through hidden word senses and link types."""
