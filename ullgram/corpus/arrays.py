@@ -15,6 +15,8 @@ from ullgram.corpus.tokeniser import Tokeniser, is_punctuation
 
 SHARD_TOKENS = 250_000
 
+Shard = tuple[NDArray[Any], ...]
+
 
 def offsets_of(lengths: NDArray[np.integer] | Sequence[int]) -> NDArray[np.int64]:
     """Where each of consecutive runs starts, then where the last one ends."""
@@ -98,7 +100,7 @@ class Corpus:
         cuts = np.searchsorted(self.starts, np.arange(0, len(self.tokens), SHARD_TOKENS))
         return pairwise(np.unique(np.append(cuts, len(self))).tolist())
 
-    def shards(self, *by_token: NDArray[Any]) -> Iterator[tuple[NDArray[Any], ...]]:
+    def shards(self, *by_token: NDArray[Any]) -> Iterator[Shard]:
         """Runs of whole sentences: `(tokens, starts, *by_token)`, starts counted from the run's."""
         for first, last in self.shard_ranges():
             starts = self.starts[first : last + 1]
@@ -120,3 +122,16 @@ class Parses:
     heads: NDArray[np.int8] | None = None
     labels: NDArray[np.int32] | None = None  # indexes into `label_names`
     label_names: Sequence[str] = ()
+
+    def select(self, sentences: NDArray[np.integer]) -> Self:
+        sizes = self.link_starts[sentences + 1] - self.link_starts[sentences]
+        links = concatenated_ranges(self.link_starts[sentences], sizes)
+        return replace(
+            self,
+            corpus=self.corpus.select(sentences),
+            link_starts=offsets_of(sizes),
+            left=self.left[links],
+            right=self.right[links],
+            heads=None if self.heads is None else self.heads[links],
+            labels=None if self.labels is None else self.labels[links],
+        )

@@ -10,10 +10,10 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.corpus.arrays import Corpus, offsets_of
+from ullgram.corpus.arrays import Corpus, Shard, offsets_of
 from ullgram.errors import UllgramError
 from ullgram.learn.context_kernel import forward_backward, suggested_classes
-from ullgram.learn.exchange import MOST_CLASSES, count_bigrams
+from ullgram.learn.exchange import MOST_CLASSES, count_bigrams, likeness
 from ullgram.learn.options import Positive, Range, Share
 from ullgram.learn.shapes import pooled_units
 from ullgram.parallel import map_shards
@@ -30,7 +30,8 @@ GENTLE_ROUNDS = 3  # a new sense needs a few rounds to reach its share
 class ContextSettings:
     senses: Annotated[int, Range(1, 16)] = 4  # the most for one word
     least_share: Share = 0.1  # of a word's tokens, for a sense to be kept
-    rounds: Positive = 8
+    most_alike: Share = 0.6  # classes more alike than this count as one sense
+    rounds: Positive = 6
 
 
 def context_tags(
@@ -49,7 +50,7 @@ def context_tags(
 
     units = pooled_units(corpus)
     transitions = count_bigrams(corpus, classes).toarray()
-    senses, counts = _first_senses(corpus, classes, units, transitions, settings.senses, seed)
+    senses, counts = _first_senses(corpus, classes, units, transitions, settings, seed)
     tags = np.empty(len(corpus.tokens), np.uint16)
     for done in track(range(settings.rounds), "Finding word senses"):
         order = np.argsort(-counts, axis=1, kind="stable")
@@ -70,7 +71,7 @@ def context_tags(
 
 
 def _tag_shard(
-    shard: tuple[NDArray[np.integer], ...],
+    shard: Shard,
     units: NDArray[np.int32],
     senses: NDArray[np.int32],
     emissions: NDArray[np.float64],
@@ -85,7 +86,7 @@ def _first_senses(
     classes: NDArray[np.int32],
     units: NDArray[np.int32],
     bigrams: NDArray[np.float64],
-    most: int,
+    settings: ContextSettings,
     seed: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     """For each unit, its likeliest classes and a first count for each."""
@@ -109,27 +110,34 @@ def _first_senses(
     affinity = (bigrams + 0.5) * totals.sum() / np.outer(totals, totals)
     tables = np.ascontiguousarray([affinity[:, :size], affinity.T[:, :size]], np.float32)
 
-    def shard(first: int) -> tuple[NDArray[np.integer], ...]:
+    def shard(first: int) -> Shard:
         edges = offsets[first : first + UNITS_IN_SHARD + 1]
         return edges - edges[0], contexts[edges[0] : edges[-1]], own[first : first + UNITS_IN_SHARD]
 
+    alike = likeness(bigrams)[:size, :size] > settings.most_alike
     shards = map(shard, range(0, len(own), UNITS_IN_SHARD))
-    found = list(map_shards(_best_classes, shards, tables, prior, of_marks, most))
+    found = list(map_shards(_best_classes, shards, tables, prior, of_marks, alike, settings.senses))
     senses, shares = (np.concatenate(column) for column in zip(*found, strict=True))
     return senses, shares * unit_counts[:, None]
 
 
 def _best_classes(
-    shard: tuple[NDArray[np.integer], ...],
+    shard: Shard,
     tables: NDArray[np.float32],
     prior: NDArray[np.int64],
     of_marks: NDArray[np.bool_],
+    alike: NDArray[np.bool_],
     most: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     offsets, contexts, own = shard
     shares = suggested_classes(offsets, contexts, tables, prior.astype(np.float32))
     shares[of_marks[own]] = 0
     shares[np.arange(len(own)), own] += OWN_CLASS_SHARE
-    best = np.argsort(-shares, axis=1, kind="stable")[:, :most].astype(np.int32)
-    kept = np.take_along_axis(shares, best, 1).astype(np.float64)
+    # Senses in classes that behave alike would add ambiguity and change no link, so they merge.
+    best, kept = np.zeros((len(own), most), np.int32), np.zeros((len(own), most))
+    for sense in range(most):
+        best[:, sense] = shares.argmax(axis=1)
+        merged = alike[best[:, sense]] | (np.arange(len(alike)) == best[:, sense, None])
+        kept[:, sense] = (shares * merged).sum(axis=1)
+        shares[merged] = 0
     return best, kept / kept.sum(axis=1, keepdims=True)

@@ -52,6 +52,15 @@ def _shard_bigrams(
     return sparse.csr_array((ones, (stream[:-1], stream[1:])), shape=(boundary + 1, boundary + 1))
 
 
+def likeness(bigrams: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each two classes, from 0 to 1: how far their neighbours overlap, on both sides."""
+    overlap = np.ones_like(bigrams)
+    for counts in (bigrams, bigrams.T):
+        roots = np.sqrt(counts / (counts.sum(axis=1, keepdims=True) + 1e-9))
+        overlap *= roots @ roots.T
+    return overlap
+
+
 def cluster_bigrams(
     bigrams: sparse.csr_array, count: int, passes: int, seed: int
 ) -> NDArray[np.int32]:

@@ -2,27 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.corpus.arrays import Corpus, Parses
+from ullgram.corpus.arrays import Corpus, Parses, Shard
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL
-from ullgram.learn.options import Positive
 from ullgram.learn.valence.kernels import Model, Tags, decode
 from ullgram.learn.valence.phrases import LONGEST_PHRASE, Phrases
-from ullgram.learn.valence.training import train
+from ullgram.learn.valence.training import ValenceSettings, train
 from ullgram.learn.valence.traits import measure_traits
 from ullgram.parallel import map_shards
 from ullgram.progress import track
-
-
-@dataclass(frozen=True)
-class ValenceSettings:
-    rounds: Positive = 24
-    phrases: Positive = 150_000  # about this many are drawn for training
-    longest: Positive = 14  # words in a training phrase, unless most phrases are longer
 
 
 def valence_parses(
@@ -31,7 +22,7 @@ def valence_parses(
     """Trees from a valence model, trained by EM on the phrases between punctuation marks."""
     wall = int(tags.max()) + 1
     phrases = _training_phrases(corpus, tags, wall, settings, seed)
-    model = train(phrases, measure_traits(corpus, tags, wall), settings.rounds)
+    model = train(phrases, measure_traits(corpus, tags, wall), settings)
     return parse_with(model, corpus, tags)
 
 
@@ -50,7 +41,7 @@ def parse_with(model: Model, corpus: Corpus, tags: Tags) -> Parses:
 
 
 def _parse_shard(
-    shard: tuple[NDArray[np.integer], ...], marks: NDArray[np.bool_], model: Model
+    shard: Shard, marks: NDArray[np.bool_], model: Model
 ) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     tokens, starts, tags = shard
     positions = np.arange(1, len(tokens) + 1) - np.repeat(starts[:-1], np.diff(starts))

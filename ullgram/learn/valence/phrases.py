@@ -34,7 +34,7 @@ class Phrases(NamedTuple):
         return cls(firsts, lengths, ~after_mark[firsts])
 
     def where(self, chosen: NDArray[np.bool_]) -> "Phrases":
-        return Phrases(*(column[chosen] for column in self))
+        return Phrases(self.firsts[chosen], self.lengths[chosen], self.on_wall[chosen])
 
     def by_length(
         self, tags: NDArray[np.uint16], wall: int

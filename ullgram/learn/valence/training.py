@@ -1,32 +1,47 @@
 """EM for the valence model (Klein and Manning, 2004), under a prior, with shared statistics."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ullgram.learn.options import Positive, Range, Share
 from ullgram.learn.valence.chart import FIRST
 from ullgram.learn.valence.kernels import Model, Tags, add_expected_counts
 from ullgram.learn.valence.phrases import LONGEST_PHRASE
-from ullgram.learn.valence.traits import Floats, Traits, link_prior, similar_tags
+from ullgram.learn.valence.prior import link_penalties
+from ullgram.learn.valence.traits import Floats, Traits, similar_tags
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
 SHARDS = 8
-Q = dict(late=0.3, tie=0.3, al=1.0)
+LATE_SHARING = 0.3
 
 
-def train(phrases: Sequence[Tags], traits: Traits, rounds: int) -> Model:
+@dataclass(frozen=True)
+class ValenceSettings:
+    rounds: Positive = 24
+    phrases: Positive = 150_000  # about this many are drawn for training
+    longest: Positive = 14  # words in a training phrase, unless most phrases are longer
+    prior: Annotated[float, Range(0, 3)] = 1.0  # its strength
+    sharing: Share = 1.0  # of statistics among similar classes
+    length_power: Annotated[float, Range(0, 3)] = 1.0  # a link's weight falls by length ** this
+
+
+def train(phrases: Sequence[Tags], traits: Traits, settings: ValenceSettings) -> Model:
     """`phrases` holds an array for each length."""
-    prior, similar = link_prior(traits), similar_tags(traits)
-    by_length = (np.arange(LONGEST_PHRASE + 1).clip(1) ** -Q["al"]).astype(np.float32)
+    prior, similar = np.exp(-settings.prior * link_penalties(traits)), similar_tags(traits)
+    by_length = np.arange(LONGEST_PHRASE + 1, dtype=np.float32).clip(1) ** -settings.length_power
     stop = np.full((2, len(similar), 2), 0.5, np.float32)
     model = Model((prior / 2).astype(np.float32), stop, by_length)
     shards = [[rows[shard::SHARDS].copy() for rows in phrases] for shard in range(SHARDS)]
-    for done in track(range(rounds), "Learning links"):
-        links, childless = map(sum, zip(*map_shards(_expected_counts, shards, model), strict=True))
+    for done in track(range(settings.rounds), "Learning links"):
+        counted = zip(*map_shards(_expected_counts, shards, model), strict=True)
+        links, childless = (np.sum(column, axis=0) for column in counted)
         # At first a class learns only what its like agree on, which keeps quirks from taking root.
-        shared = 1.0 if done < rounds // 2 else Q["late"]
+        shared = settings.sharing * (1 if done < settings.rounds // 2 else LATE_SHARING)
         attach, stop = _estimate(links, childless, traits.shares, similar, shared)
         model = Model((attach * prior).astype(np.float32, order="C"), stop, by_length)
     return model

@@ -1,4 +1,4 @@
-"""Counts each token's left and right dependents, as sequences of word classes."""
+"""Counts what a factored grammar is made of: senses, link lengths, and halves of sections."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,51 +7,51 @@ from typing import NamedTuple
 import numba
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from ullgram.corpus.arrays import Parses
+from ullgram.corpus.arrays import Parses, Shard
 from ullgram.learn.sequences import distinct_runs
+from ullgram.learn.sums import summed
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
 LEFT, RIGHT = 0, 1
-# Where a token is: left of its head, right of it, or a punctuation mark on the wall.
-ON_WALL = 2
-LONGEST_LIMIT = 32  # links at least this long count alike
+ON_WALL = 2  # a token's place: LEFT of its head, RIGHT of it, or a punctuation mark on the wall
+FARTHEST = 32  # longer links count as this long
 
 
 class Half(NamedTuple):
+    """A token's dependents on one side. The wall has the last tag; its half leaves out marks."""
+
     tag: int
     place: int
     side: int
     dependents: tuple[int, ...]  # their tags, nearest first
 
 
-class Halves(NamedTuple):
-    """The wall has the last tag. Its right half leaves out punctuation."""
+class Tally(NamedTuple):
+    halves: Counter[Half]
+    lengths: NDArray[np.int64]  # [dependent's tag, its place, link length]
+    senses: sparse.csr_array  # [word, tag]
 
-    counts: Counter[Half]
-    links: NDArray[np.int64]  # rows of (head's tag, side, dependent's tag, length, count)
 
-
-def count_halves(parses: Parses, tags: NDArray[np.uint16], wall: int) -> Halves:
-    runs, links = Counter[tuple[int, ...]](), Counter[int]()
+def tally(parses: Parses, tags: NDArray[np.uint16], wall: int) -> Tally:
+    runs, lengths = Counter[tuple[int, ...]](), np.zeros((wall, 2, FARTHEST + 1), np.int64)
     shards = list(_shards(parses, tags))
-    for values, starts, counts, link_codes, link_counts in track(
-        map_shards(_count_shard, shards, parses.corpus.marks, wall),
-        "Counting sections",
-        len(shards),
-    ):
-        for start, end, count in zip(starts, starts[1:], counts, strict=False):
-            runs[values[start:end]] += count
-        links.update(dict(zip(link_codes, link_counts, strict=True)))
-    columns = np.unravel_index(list(links), (wall + 1, 2, wall + 1, LONGEST_LIMIT + 1))
-    return Halves(
-        Counter({Half(*run[:3], run[3:]): count for run, count in runs.items()}),
-        np.stack([*columns, list(links.values())], axis=1),
-    )
+
+    def senses_of_shards() -> Iterator[sparse.csr_array]:
+        counted = map_shards(_count_shard, shards, parses.corpus.marks, wall)
+        for shard_runs, shard_lengths, senses in track(counted, "Counting sections", len(shards)):
+            runs.update(shard_runs)
+            lengths[:] += shard_lengths
+            yield senses
+
+    senses = summed(senses_of_shards())
+    halves = Counter({Half(run[0], run[1], run[2], run[3:]): runs[run] for run in sorted(runs)})
+    return Tally(halves, lengths, senses)
 
 
-def _shards(parses: Parses, tags: NDArray[np.uint16]) -> Iterator[tuple[NDArray[np.integer], ...]]:
+def _shards(parses: Parses, tags: NDArray[np.uint16]) -> Iterator[Shard]:
     corpus = parses.corpus
     for shard, (first, last) in zip(corpus.shards(tags), corpus.shard_ranges(), strict=True):
         starts = parses.link_starts[first : last + 1]
@@ -60,19 +60,18 @@ def _shards(parses: Parses, tags: NDArray[np.uint16]) -> Iterator[tuple[NDArray[
 
 
 def _count_shard(
-    shard: tuple[NDArray[np.integer], ...], marks: NDArray[np.bool_], wall: int
-) -> tuple[tuple[int, ...], list[int], list[int], list[int], list[int]]:
+    shard: Shard, marks: NDArray[np.bool_], wall: int
+) -> tuple[dict[tuple[int, ...], int], NDArray[np.int64], sparse.csr_array]:
     tokens, starts, tags, *links = shard
     heads = tree_heads(starts, *links)
-    values, run_starts, link_codes = _list_halves(starts, tags, marks[tokens], heads, wall)
+    values, run_starts, lengths = _list_halves(starts, tags, marks[tokens], heads, wall)
     numbers, values, run_starts = distinct_runs(values, run_starts)
-    codes, counts = np.unique(link_codes, return_counts=True)
+    flat, edges = tuple(values.tolist()), run_starts.tolist()
+    counts = enumerate(np.bincount(numbers).tolist())
     return (
-        tuple(values.tolist()),
-        run_starts.tolist(),
-        np.bincount(numbers).tolist(),
-        codes.tolist(),
-        counts.tolist(),
+        {flat[edges[run] : edges[run + 1]]: count for run, count in counts},
+        lengths,
+        sparse.csr_array((np.ones(len(tokens), np.int64), (tokens, tags)), (len(marks), wall)),
     )
 
 
@@ -115,11 +114,11 @@ def _list_halves(
     heads: NDArray[np.int16],
     wall: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
-    """Each half as a run of numbers, and a code for each link's tags, side and length."""
+    """Each half as a run of numbers, where the runs start, and the links' lengths."""
     halves = 2 * (len(tags) + len(starts))
     values, run_starts = np.empty(3 * halves + len(tags), np.int32), np.zeros(halves, np.int64)
-    codes = np.empty(len(tags), np.int64)
-    filled = runs = links = 0
+    lengths = np.zeros((wall, 2, FARTHEST + 1), np.int64)
+    filled = runs = 0
     for sentence in range(len(starts) - 1):
         before, length = starts[sentence] - 1, starts[sentence + 1] - starts[sentence]
         for head in range(length + 1):
@@ -135,9 +134,8 @@ def _list_halves(
                     token = before + head + (2 * side - 1) * width
                     if heads[token] == head and (head or not is_mark[token]):
                         values[filled] = tags[token]
-                        code = (tag * 2 + side) * (wall + 1) + tags[token]
-                        codes[links] = code * (LONGEST_LIMIT + 1) + min(width, LONGEST_LIMIT)
-                        filled, links = filled + 1, links + 1
+                        lengths[tags[token], side, min(width, FARTHEST)] += 1
+                        filled += 1
                 runs += 1
                 run_starts[runs] = filled
-    return values[:filled], run_starts[: runs + 1], codes[:links]
+    return values[:filled], run_starts[: runs + 1], lengths

@@ -1,0 +1,107 @@
+"""Counts the linkages that link-parser will find under a factored grammar, without running it."""
+
+from collections import Counter
+from typing import NamedTuple, Self
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from ullgram.learn.factored.halves import LEFT, ON_WALL, RIGHT, Half
+
+PLACES = 3
+
+
+class Trie(NamedTuple):
+    """The halves as paths of dependents. State `(tag * PLACES + place) * 2 + side` is a root."""
+
+    edge_starts: NDArray[np.int64]  # by state
+    edge_tags: NDArray[np.int64]  # ascending within a state
+    edge_targets: NDArray[np.int64]
+    counts: NDArray[np.int64]  # of the half that ends at each state
+    most: NDArray[np.int64]  # the largest count at or beyond each state
+
+    @classmethod
+    def of(cls, halves: Counter[Half], wall: int) -> Self:
+        counts = [0] * ((wall + 1) * PLACES * 2)
+        most = counts.copy()
+        edges: dict[tuple[int, int], int] = {}
+        for (tag, place, side, dependents), count in halves.items():
+            state = (tag * PLACES + place) * 2 + side
+            for dependent in dependents:
+                state = edges.setdefault((state, dependent), len(counts))
+                if state == len(counts):
+                    counts.append(0)
+                    most.append(0)
+                most[state] = max(most[state], count)
+            counts[state] = count
+        rows = np.array([(*edge, edges[edge]) for edge in sorted(edges)], np.int64).reshape(-1, 3)
+        sources, tags, targets = rows.T.copy()
+        starts = np.searchsorted(sources, np.arange(len(counts) + 1))
+        return cls(starts, tags, targets, np.array(counts), np.array(most))
+
+
+@numba.njit(cache=True, nogil=True)
+def count_linkages(
+    senses: NDArray[np.int32], trie: Trie, least_count: int, limits: NDArray[np.int64]
+) -> float:
+    """The number of linkages of one sentence, using only halves seen `least_count` times.
+
+    senses[position, n]: each token's tags, then -1; position 0 is the wall
+    limits[dependent's tag, its place]: the longest link
+    """
+    length, most = senses.shape
+    # sealed[head, sense, place, side, width]: the ways to cover just that many tokens beside it.
+    sealed = np.zeros((length, most, PLACES, 2, length))
+    # Unfinished halves of each (head, sense, place, side) are chained by `earlier`.
+    latest = np.full((length, most, PLACES, 2), -1)
+    states, widths, ways, earlier = [0], [0], [0.0], [0]
+    for width in range(length):
+        for head, sense, place, side in np.ndindex(length, most, PLACES, 2):
+            step, tag = 2 * side - 1, senses[head, sense]
+            if tag < 0 or (width and not 0 < head + step * width < length):
+                continue
+            older, newer = latest[head, sense, place, side], len(states)
+            if width == 0:
+                states.append((tag * PLACES + place) * 2 + side)
+                ways.append(1.0)
+            while older >= 0:
+                state, covered = states[older], widths[older]
+                first, last = trie.edge_starts[state], trie.edge_starts[state + 1]
+                for reach in range(covered + 1, width + 1 if first < last else 0):
+                    other = head + step * reach
+                    for option in range(most):
+                        found = sealed[other, option, side, side, width - reach]
+                        found *= sealed[other, option, side, 1 - side, reach - covered - 1]
+                        wanted = senses[other, option]
+                        if found == 0 or reach > limits[wanted, side]:
+                            continue
+                        edge = first + np.searchsorted(trie.edge_tags[first:last], wanted)
+                        if edge == last or trie.edge_tags[edge] != wanted:
+                            continue
+                        target, entry = int(trie.edge_targets[edge]), newer
+                        if trie.most[target] < least_count:
+                            continue
+                        while entry < len(states) and states[entry] != target:
+                            entry += 1
+                        if entry == len(states):
+                            states.append(target)
+                            ways.append(0.0)
+                        ways[entry] += ways[older] * found
+                older = earlier[older]
+            for added in range(newer, len(states)):
+                widths.append(width)
+                earlier.append(int(latest[head, sense, place, side]))
+                latest[head, sense, place, side] = added
+                if trie.counts[states[added]] >= least_count:
+                    sealed[head, sense, place, side, width] += ways[added]
+
+    # After its words, the wall takes any number of marks.
+    covering = sealed[0, 0, RIGHT, RIGHT].copy()
+    for mark, sense in np.ndindex(length, most):
+        reaching = 0.0
+        for before in range(mark):
+            reaching += covering[before] * sealed[mark, sense, ON_WALL, LEFT, mark - before - 1]
+        for end in range(mark, length):
+            covering[end] += reaching * sealed[mark, sense, ON_WALL, RIGHT, end - mark]
+    return covering[length - 1]

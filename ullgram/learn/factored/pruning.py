@@ -1,0 +1,130 @@
+"""Chooses what a factored grammar keeps, by measuring on sentences that are held back.
+
+Keep too little, and sentences have no linkage. Keep too much, and they have more than link-parser
+ranks, so that it samples them and may miss the cheapest.
+"""
+
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ullgram.corpus.arrays import Parses, concatenated_ranges
+from ullgram.learn.factored.halves import FARTHEST, Half, Tally, tally
+from ullgram.learn.factored.linkages import Trie, count_linkages
+from ullgram.parallel import map_shards
+
+LINKAGE_LIMIT = 1000  # link-parser's default
+NO_LIMIT = 1000
+HELD_BACK = 2000
+LONGEST_HELD_BACK = 25
+SENTENCES_IN_SHARD = 250
+FEW_LINKS = 30  # too few to say how long links of a type get
+
+
+class Pruning(NamedTuple):
+    least_count: int  # of a half
+    least_sense: float  # of a word's tokens
+    length_share: float  # of a type's links, that its length limit lets through
+
+
+CHOICES = ((1, 2, 3, 5, 8, 13), (0.05, 0.2, 0.3, 0.4, 0.51), (0.97, 0.99, 0.998))
+START = Pruning(2, 0.2, 0.99)
+
+
+class Outcome(NamedTuple):
+    """Shares of the held-back sentences."""
+
+    unparsed: float
+    sampled: float
+
+
+def kept_halves(halves: Counter[Half], least_count: int) -> Counter[Half]:
+    """The commonest of each class, place and side stays in any case, with at least that count."""
+    kept, seen = Counter[Half](), set()
+    for half, count in halves.most_common():
+        if count >= least_count or half[:3] not in seen:
+            kept[half] = max(count, least_count)
+            seen.add(half[:3])
+    return kept
+
+
+def kept_senses(senses: sparse.csr_array, least_share: float) -> sparse.csr_array:
+    """Each word's commonest sense, and those with this share of its tokens."""
+    words = np.repeat(np.arange(senses.shape[0]), np.diff(senses.indptr))
+    keep = senses.data >= least_share * senses.sum(axis=1)[words]
+    by_count = np.lexsort((-senses.data, words))
+    keep[by_count[senses.indptr[:-1][np.diff(senses.indptr) > 0]]] = True
+    return sparse.csr_array((senses.data[keep], (words[keep], senses.indices[keep])), senses.shape)
+
+
+def length_limits(lengths: NDArray[np.int64], share: float) -> NDArray[np.int64]:
+    """For each [dependent's tag, place], the longest link allowed, or `NO_LIMIT`."""
+    within = lengths.cumsum(axis=-1)
+    limits = (within < share * within[..., -1:]).sum(axis=-1)
+    return np.where((limits >= FARTHEST) | (within[..., -1] < FEW_LINKS), NO_LIMIT, limits)
+
+
+def choose_pruning(
+    parses: Parses,
+    tags: NDArray[np.uint16],
+    counted: Tally,
+    fixed: tuple[int | None, float | None, float | None],
+) -> tuple[Pruning, Outcome]:
+    """Change one setting at a time, of those not `fixed`, while fewer sentences fare badly."""
+    corpus, wall = parses.corpus, counted.senses.shape[1]
+    held = np.flatnonzero(corpus.lengths <= max(LONGEST_HELD_BACK, corpus.lengths.min()))
+    held = held[:: max(10, len(held) // HELD_BACK)]
+    held_tags = tags[concatenated_ranges(corpus.starts[held], corpus.lengths[held])]
+    sample = parses.select(held)
+    others = counted.halves - tally(sample, held_tags, wall).halves
+    trie = Trie.of(others, wall)
+    words, numbers = np.unique(sample.corpus.tokens, return_inverse=True)
+    sentences = np.split(numbers + 1, sample.corpus.starts[1:-1])
+    firsts = range(0, len(sentences), SENTENCES_IN_SHARD)
+    shards = [sentences[first : first + SENTENCES_IN_SHARD] for first in firsts]
+
+    @cache
+    def outcome(pruning: Pruning) -> Outcome:
+        senses = _sense_table(kept_senses(counted.senses[words], pruning.least_sense), wall)
+        limits = length_limits(counted.lengths, pruning.length_share)
+        counts = map_shards(_count_shard, shards, senses, trie, pruning.least_count, limits)
+        linkages = np.concatenate(list(counts))
+        return Outcome(float(np.mean(linkages == 0)), float(np.mean(linkages > LINKAGE_LIMIT)))
+
+    best = Pruning._make(start if v is None else v for v, start in zip(fixed, START, strict=True))
+    while True:
+        tried = [best]
+        for name, choices, given in zip(Pruning._fields, CHOICES, fixed, strict=True):
+            if given is None:
+                place = choices.index(getattr(best, name))
+                nearby = choices[max(0, place - 1) : place + 2]
+                tried += [
+                    Pruning._make((best._asdict() | {name: value}).values()) for value in nearby
+                ]
+        better = min(tried, key=lambda pruning: sum(outcome(pruning)))
+        if better == best:
+            return best, outcome(best)
+        best = better
+
+
+def _sense_table(senses: sparse.csr_array, wall: int) -> NDArray[np.int32]:
+    """A row of tags for the wall, then for each word, filled up with -1."""
+    sizes = np.diff(senses.indptr)
+    table = np.full((len(sizes) + 1, sizes.max()), -1, np.int32)
+    table[0, 0] = wall
+    table[1:][np.arange(sizes.max()) < sizes[:, None]] = senses.indices
+    return table
+
+
+def _count_shard(
+    sentences: list[NDArray[np.int64]],
+    senses: NDArray[np.int32],
+    trie: Trie,
+    least_count: int,
+    limits: NDArray[np.int64],
+) -> list[float]:
+    return [count_linkages(senses[np.append(0, s)], trie, least_count, limits) for s in sentences]
