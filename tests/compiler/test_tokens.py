@@ -22,7 +22,8 @@ SPLITS = {
     "L’eau... E.g. x.com/a?": "L' eau ... E.g. x.com/a ?",
     "Mr... well--no—don't": "Mr ... well -- no — don't",
     "a--b--c--d--e--f--g ¿qué? ‽": "a -- b -- c -- d -- e -- f -- g ¿ qué ? ‽",
-    "so************ it\u200bis": "so * * * * * * * * * * * * it is",
+    "so********* it\u200bis": "so * * * * * * * * * it is",
+    f"(10{'.' * 99}7, a{'*' * 30}b": f"( 10 {'.' * 99} 7 , a {'*' * 30} b",
 }
 AWKWARD = r"""x.com /a/ / user_id 50% a";b a":b #define #include LEFT-WALL RIGHT-WALL .a a._x _ _a_ % "
     <noun> <w> UNLIMITED-CONNECTORS LENGTH-LIMIT-2 and or ( [x] a\_b \* ; : it's n't U.S. .. ...

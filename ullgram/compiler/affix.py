@@ -8,6 +8,7 @@ from ullgram.compiler.plan import Plan
 from ullgram.corpus.tokeniser import (
     DOUBLE_QUOTES,
     INNER_MARK,
+    LONG_RUN,
     MARK,
     SINGLE_QUOTES,
     keeping_patterns,
@@ -24,7 +25,7 @@ _NOT_ONE_MARK = r"(?!(?:.|--|\.{3})$)"
 def affix_file(plan: Plan) -> str:
     kept = keeping_patterns(plan.vocabulary.kept_whole)
     peeling = (_NOT_ONE_MARK + pattern for pattern in plan.tokeniser.peeling_patterns())
-    patterns = [*kept, *_GROUPS, *peeling]
+    patterns = [*kept, LONG_RUN, *_GROUPS, *peeling]
     lines = [
         "% The first pattern that fits the start of a word splits a token off it.",
         *(f'"/^{pattern}/.\\0"' for pattern in patterns),

@@ -19,6 +19,9 @@ CAPITAL_AFTER = frozenset({":", ".", "?", "!", "...", "…", '"', "'"})
 # Punctuation and currency signs, which are split off either end of a word; not # @ / \\ &.
 MARK = r"(?:[^\P{P}#@\x2f\x5c&]|[\p{Sc}ʼ])"
 INNER_MARK = r"(?:\.{3}|--|[—―⸺⸻…])"  # split off even in the middle of a word
+# Ten marks in a row are a rule or a leader, and one token; the library could not split so many.
+_RUN = f"{MARK}{{10,}}"
+LONG_RUN = f"(?:{_RUN}|.+?(?={_RUN}))"  # or what stands before it
 PATTERN_BYTES = 215  # an affix file takes 247, with what it puts around each
 LONGEST_CHUNK = 2000  # characters without a space; a longer run is left whole
 
@@ -125,7 +128,7 @@ class Tokeniser:
         return tokens
 
     def peeling_patterns(self) -> list[str]:
-        """For all but abbreviations. The first that fits a chunk's start gives its first token."""
+        """After abbreviations and long runs, the first that fits gives a chunk's first token."""
         suffixes = _clitic_choices(self.suffixes)
         return [
             _WILDCARD,
@@ -138,12 +141,12 @@ class Tokeniser:
         ]
 
     def several_tokens_pattern(self) -> str:
-        """A pattern found in the chunks that `peeling_patterns` split."""
+        """A pattern found in the chunks of more than one token, abbreviations aside."""
         starts = "|".join([MARK, *_clitic_choices(self.prefixes)])
         ends = "|".join([MARK, *_clitic_choices(self.suffixes)])
-        return f"^(?!{INNER_MARK}$)(?:(?i:{starts}).|.+(?:{INNER_MARK}|(?:{ends})$))"
+        return f"^(?!{INNER_MARK}$)(?:(?i:{starts}).|.+(?:{INNER_MARK}|{_RUN}|(?:{ends})$))"
 
     @cached_property
     def _first_token(self) -> "regex.Pattern[str]":
-        patterns = [*keeping_patterns(self.abbreviations), *self.peeling_patterns(), ".+"]
-        return regex.compile("|".join(patterns))
+        kept = keeping_patterns(self.abbreviations)
+        return regex.compile("|".join([*kept, LONG_RUN, *self.peeling_patterns(), ".+"]))
