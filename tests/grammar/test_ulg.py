@@ -85,7 +85,7 @@ def test_any_names_and_words_read_back(names, count, cost):
         ("class a", 1, 1, "'ulg 1'"),
         ("ulg 2", 1, 5, "reads version 1"),
         ("ulg 1\nclass a\nclass a", 3, 7, "defined twice"),
-        ("ulg 1\nclass a\n words b c b", 3, 12, "in this class twice"),
+        ("ulg 1\nclass a\n words b c b", 3, 12, "listed twice"),
         ("ulg 1\nclass a\n words b=-1", 3, 10, "negative"),
         ("ulg 1\nclass a\n words b=1,5", 3, 8, "dog=12"),
         ('ulg 1\nclass a\n words "\\q"', 3, 8, "backslash"),

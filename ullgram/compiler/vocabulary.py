@@ -1,9 +1,10 @@
 """Every spelling that a dictionary takes, with its senses, and how raw text reaches it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from ullgram.compiler.costs import SenseCosts, Senses
 from ullgram.compiler.lexicon import Lexicon
@@ -25,6 +26,8 @@ UNKNOWN_WORD = "<UNKNOWN-WORD>"
 MUCH_COMMONER = 10
 
 _UNTYPABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_QUOTE = re.compile(f"[{SINGLE_QUOTES}{DOUBLE_QUOTES}]")
+_HYPHENATED = re.compile("[a-zA-Z]+(?:-[a-zA-Z]+)+")  # common, and never split
 
 
 @dataclass
@@ -44,16 +47,16 @@ class Vocabulary:
 def gather_vocabulary(
     lexicon: Lexicon, tokeniser: Tokeniser, sense_costs: SenseCosts, summary: Summary
 ) -> Vocabulary:
-    classes: dict[str, dict[str, float | None]] = defaultdict(dict)
+    classes: dict[str, tuple[tuple[str, float | None], ...]] = {}
+    counts: dict[str, float] = {}
     for category in lexicon.categories:
         for word, count in category.words.items():
-            classes[word][category.name] = count
-    vocabulary = Vocabulary(
-        {word: sense_costs(counts) for word, counts in classes.items()},
-        {word: sum(filter(None, counts.values())) for word, counts in classes.items()},
-        set(),
-    )
-    untypable = [word for word in classes if not is_chunk(word) or _UNTYPABLE.search(word)]
+            classes[word] = (*classes.get(word, ()), (category.name, count))
+            counts[word] = counts.get(word, 0) + (count or 0)
+    costs = {seen: sense_costs(dict(seen)) for seen in set(classes.values())}  # rare words agree
+    vocabulary = Vocabulary({word: costs[seen] for word, seen in classes.items()}, counts, set())
+    marked = filterfalse(str.isalnum, classes)
+    untypable = [word for word in marked if not is_chunk(word) or _UNTYPABLE.search(word)]
     vocabulary.remove(untypable, "that hold a space or a control character", summary)
     _add_spellings(vocabulary, tokeniser)
     _keep_whole(vocabulary, tokeniser, summary)
@@ -84,7 +87,7 @@ def _add_spellings(vocabulary: Vocabulary, tokeniser: Tokeniser) -> None:
         capital = capitalised(word)
         if capital not in senses or counts[word] > MUCH_COMMONER * counts[capital] > 0:
             senses[capital] = senses[word]
-    for word in [word for word in senses if not word.isalnum() or "ʼ" in word]:
+    for word in list(filter(_QUOTE.search, senses)):
         for spelling in _requoted(word):
             senses.setdefault(spelling, senses[word])
 
@@ -100,7 +103,8 @@ def _requoted(word: str) -> Iterator[str]:
 def _keep_whole(vocabulary: Vocabulary, tokeniser: Tokeniser, summary: Summary) -> None:
     """A grammar may list `50%`, which the tokeniser splits; the library would try both."""
     senses = vocabulary.senses
-    split = {word for word in senses if len(tokeniser.split(word)) > 1}
+    marked = filterfalse(_HYPHENATED.fullmatch, filterfalse(str.isalnum, senses))
+    split = {word for word in marked if len(tokeniser.split(word)) > 1}
     too_long = [
         word
         for word in senses

@@ -48,13 +48,13 @@ _ALTERNATIVE_HINT = (
 # These only take apart what the Lark grammar has accepted.
 _QUOTED = r'"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`'
 _ITEM = {
-    "WORDS": re.compile(r'("(?:[^"\\]|\\.)*"|[^\s=]+)(?:=(\S+))?'),
-    "CLASSES": re.compile(rf"({_QUOTED}|[^\s=]+)(?:=(\S+))?"),
+    "WORDS": re.compile(r'("(?:[^"\\]|\\.)*"|[^\s=]+)(?:=(?P<count>\S+))?'),
+    "CLASSES": re.compile(rf"({_QUOTED}|[^\s=]+)(?:=(?P<count>\S+))?"),
 }
 _CONNECTOR = re.compile(rf"(@?)(<?)({_QUOTED}|[^\s&>]+)>?([-+])")
 _ALTERNATIVE = re.compile(
     rf"^[^\S\n]*+(\(\)|(?:{_QUOTED}|[^\"`%\n])*?[-+](?![^\s%]))"
-    r"(?:[^\S\n]+count\s+(\S+))?(?:[^\S\n]+cost\s+(\S+))?[^\S\n]*(?:%.*)?$",
+    r"(?:[^\S\n]+count\s+(?P<count>\S+))?(?:[^\S\n]+cost\s+(\S+))?[^\S\n]*(?:%.*)?$",
     re.MULTILINE,
 )
 
@@ -123,6 +123,7 @@ class _Builder(Transformer[Token, Any]):
         self._class_uses: dict[str, int] = {}
         self._sequences: dict[str, tuple[Connector, ...]] = {}
         self._connectors: dict[str, Connector] = {}
+        self._counts: dict[str | None, float | None] = {None: None}  # few differ
         self._factor_tokens: list[Token] = []
 
     def start(self, _: Any) -> None:
@@ -144,7 +145,9 @@ class _Builder(Transformer[Token, Any]):
 
     def spelling(self, children: list[Token]) -> None:
         kind, listed = children
-        for word, _, offset in self._items(listed):
+        offsets: dict[str, int] = {}
+        self._add_items(listed, {}, offsets)
+        for word, offset in offsets.items():
             if kind != "abbreviations" and "'" not in fold_quotes(word):
                 raise self._error("a clitic needs an apostrophe", offset)
             self._spellings.setdefault(str(kind), set()).add(fold_quotes(word))
@@ -172,11 +175,7 @@ class _Builder(Transformer[Token, Any]):
             if any(rule.shape == shape for rule in rules):
                 raise self._error("this shape already has a rule", _start(listed))
             rules.append(UnknownRule(shape, {}))
-        for name, count, offset in self._items(listed):
-            if name in rules[-1].classes:
-                raise self._error(f"class {name!r} is listed twice", offset)
-            self._class_uses.setdefault(name, offset)
-            rules[-1].classes[name] = count
+        self._add_items(listed, rules[-1].classes, self._class_uses)
 
     def word_class(self, children: list[Any]) -> None:
         token, *parts = children
@@ -188,11 +187,7 @@ class _Builder(Transformer[Token, Any]):
             raise self._error("the wall has no words", _start(lines[0]))
         words: dict[str, float | None] = {}
         for line in lines:
-            for word, count, offset in self._items(line):
-                if word in words:
-                    raise self._error(f"{word!r} is in this class twice", offset)
-                words[word] = count
-                self.places.words.setdefault(word, offset)
+            self._add_items(line, words, self.places.words)
         rules = [part for part in parts if isinstance(part, Rule)]
         self.grammar.word_classes.append(WordClass(name, words, rules))
         self.places.classes[name] = _start(token)
@@ -208,14 +203,14 @@ class _Builder(Transformer[Token, Any]):
         self._factor_tokens.append(children[0])
         start, alternatives = _start(children[0]), []
         for match in _ALTERNATIVE.finditer(children[0]):
-            written, count, cost = match.groups()
+            written, _, cost = match.groups()
             connectors = self._sequences.get(written)
             if connectors is None:
                 connectors = self._sequence(written, start + match.start(1))
             alternatives.append(
                 Alternative(
                     connectors,
-                    self._count(count, start + match.start(2)) if count else None,
+                    self._count(match, start),
                     self._number(cost, start + match.start(3)) if cost else None,
                 )
             )
@@ -240,14 +235,19 @@ class _Builder(Transformer[Token, Any]):
         self.places.connectors.setdefault(connector, offset)
         return connector
 
-    def _items(self, token: Token) -> list[tuple[str, float | None, int]]:
-        quotes = '"' if token.type == "WORDS" else "`"
-        items = []
+    def _add_items(
+        self, token: Token, counts: dict[str, float | None], firsts: dict[str, int]
+    ) -> None:
+        """Add each word or class to `counts`, and to `firsts` the place where it first stands."""
+        quote, start = '"' if token.type == "WORDS" else "`", _start(token)
         for match in _ITEM[token.type].finditer(token):
-            offset = _start(token) + match.start()
-            count = self._count(match[2], _start(token) + match.start(2)) if match[2] else None
-            items.append((self._unquoted(match[1], offset, quotes), count, offset))
-        return items
+            name, offset = match[1], start + match.start()
+            if name[0] == quote:
+                name = self._unquoted(name, offset)
+            if name in counts:
+                raise self._error(f"{name!r} is listed twice", offset)
+            counts[name] = self._count(match, start)
+            firsts.setdefault(name, offset)
 
     def _unquoted(self, written: str, offset: int, quotes: str = '"`') -> str:
         if written[0] not in quotes:
@@ -265,10 +265,13 @@ class _Builder(Transformer[Token, Any]):
             raise self._error("the number is too large", offset)
         return number
 
-    def _count(self, written: str, offset: int) -> float:
-        if written[0] == "-":
-            raise self._error("a count cannot be negative", offset)
-        return self._number(written, offset)
+    def _count(self, match: re.Match[Any], start: int) -> float | None:
+        written, offset = match["count"], start + match.start("count")
+        if written not in self._counts:
+            if written[0] == "-":
+                raise self._error("a count cannot be negative", offset)
+            self._counts[written] = self._number(written, offset)
+        return self._counts[written]
 
     def _error(self, message: str, offset: int) -> InputError:
         return error_at(message, self.path, self.text, offset)
