@@ -4,6 +4,7 @@ from ullgram.corpus.arrays import Corpus
 from ullgram.errors import InputError
 from ullgram.learn import Run, Settings, Source
 from ullgram.learn.class_files import read_classes
+from ullgram.learn.word_tables import spellings_in
 
 GROUPS = [["cat", "dog"], [","], ['"'], ["1"]]
 FORMS = {
@@ -14,6 +15,7 @@ FORMS = {
     "saved by Windows": "\ufeffMy classes\r\n\r\nword\tclass\r\n"
     "cat\t7\r\ndog\t7 \r\n,\t2\t\r\n“\t3\r\n1\t4",
     "csv": 'word,class\ncat,7\ndog,7\n",",2\n"""",3\n1,4\n',
+    "spreadsheet": '"00"\t"cat"\t9.0\n00\tdog\t8E+03\n01\t","\t7\n10\t""""\t6\n11\t1\t5\n\t\t\n',
     "tree": 'B\t0\t1\t0\tcat dog\t0 0\n\t1\t5\t0\tcat\t0\nC\t0\t2\t0\t,\t0\nD\t0\t3\t0\t"\t0\n'
     "E\t0\t4\t0\t1\t0\n",
 }
@@ -33,11 +35,27 @@ def test_every_form_gives_the_same_classes(tmp_path, form):
 def test_shorter_brown_paths_are_coarser(tmp_path):
     (tmp_path / "paths").write_text(FORMS["brown"])
     assert groups(read_classes(tmp_path / "paths", bits=1)) == [["cat", "dog", ","], ['"', "1"]]
+    (tmp_path / "paths").write_text(FORMS["mkcls"])
+    with pytest.raises(InputError, match="cuts Brown paths"):
+        read_classes(tmp_path / "paths", bits=1)
+
+
+def test_spellings_match_whatever_their_case_quotes_and_accents():
+    listed = ["CAFE\u0301", "Don’t", "Will", "will"]
+    words = ["café", "don't", "Will", "WILL", "x"]
+    assert spellings_in(listed, words) == [*listed, None]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "expected"), ("a\t1\nb\t2\nc\n", ":3: expected"), ("x\t1\n", "none of its words")],
+    [
+        ("", "expected"),
+        ("a\t1\nb\t2\nc\n", ":3: expected"),
+        ("x\t1\n", "none of its words"),
+        ("00\tdog\tn/a\n01\tsaw\t3\n1\twill\t2\n", ":1: expected"),
+        ("A\t\t1\t0\tdog\t0\nB\t0\t2\t0\tsaw\t0\n", ":1: expected"),
+        ("0\tdog\t4\n1\tsaw\t3\n10\twill\t2\n", "leading zeros"),
+    ],
 )
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

@@ -180,6 +180,7 @@ def test_a_dictionary_s_links_fall_on_the_corpus_s_tokens():
     ("name", "text"),
     [
         ("pairs.txt", "a c 5\n\nb c 2\na b 1\nx y 9\n"),
+        ("pairs.csv", '"A","c",5\r\n\r\nB,C,2\r\na,b, 1\nb,c,-4,\r\n'),
         ("links.ull", "A b c\n1 A 3 c 5\n2 b 3 c 2\n1 A 2 b 1\n\n"),
     ],
 )

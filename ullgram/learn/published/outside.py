@@ -1,8 +1,9 @@
 """Provisional parses from outside: by any Link Grammar dictionary, or by supplied link weights."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from ullgram.learn.published.spanning import (
     parse_by_weights,
     parse_by_word_pairs,
 )
+from ullgram.learn.word_tables import spellings_in, table_rows
 from ullgram.linkparser import ParseSettings, parse_sentences
 from ullgram.progress import track
 
@@ -71,20 +73,34 @@ def weighted_parses(corpus: Corpus, settings: WeightSettings) -> Parses:
 
 
 def _pair_weights(corpus: Corpus, text: str, path: Path) -> csr_array:
-    numbers = {word: number for number, word in enumerate([*corpus.words, WALL_WORD])}
-    weights = {}
-    for line_number, line in enumerate(fold_quotes(text).split("\n"), 1):
-        if not (fields := line.split()):
-            continue
+    """A pair that is listed twice, if only in other letter case, has the higher weight."""
+    rows = [(line, list(filter(None, fields))) for line, fields in table_rows(text)]
+    words = [*corpus.words, WALL_WORD]
+    numbers = _word_numbers(words, {word: None for _, fields in rows for word in fields[:2]})
+    weights: dict[tuple[int, int], float] = {}
+    for line, fields in rows:
         if len(fields) != 3:
-            raise InputError("expected a left word, a right word and a weight", path, line_number)
-        weight = _weight(fields[2], path, line_number)
-        if fields[0] in numbers and fields[1] in numbers:
-            weights[numbers[fields[0]], numbers[fields[1]]] = weight
+            raise InputError("expected a left word, a right word and a weight", path, line)
+        weight = _weight(fields[2], path, line)
+        for pair in product(numbers[fields[0]], numbers[fields[1]]):
+            weights[pair] = max(weight, weights.get(pair, weight))
     if not weights:
         raise InputError("none of its pairs is of words of the corpus", path)
     places = tuple(np.array(list(weights)).T)
-    return csr_array((list(weights.values()), places), (len(numbers), len(numbers)))
+    return csr_array((list(weights.values()), places), (len(words), len(words)))
+
+
+def _word_numbers(words: list[str], listed: Collection[str]) -> dict[str, list[int]]:
+    """The words that each listed spelling stands for."""
+    own = {word: number for number, word in enumerate(words)}
+    numbers = {
+        spelling: [own[word]] if word else []
+        for spelling, word in zip(listed, spellings_in(own, listed), strict=True)
+    }
+    for number, spelling in enumerate(spellings_in(listed, words)):
+        if spelling and number not in numbers[spelling]:
+            numbers[spelling].append(number)
+    return numbers
 
 
 def _sentence_weights(corpus: Corpus, text: str, path: Path) -> Iterator[NDArray[np.float32]]:
