@@ -52,12 +52,16 @@ PRESETS = {
     "mst-disinfo": Preset(
         "The report's micro-disinfo", _REPORT | {"clusterer": "disinfo", "disinfo.cut": 2}
     ),
-    "mst-mifuzz": Preset("The diary's overlap merge by MI", _DIARY | {"clusterer": "mifuzz"}),
+    # This merge broadens a class only by counts under its noise level, which micro and mini lack.
+    "mst-mifuzz": Preset(
+        "The diary's overlap merge by MI",
+        _DIARY | {"clusterer": "mifuzz", "trim.heaviest": "large"},
+    ),
     "mst-midisc": Preset("The diary's small merge by MI", _DIARY | {"clusterer": "midisc"}),
     "mpg-majority": Preset(
         "Planar graphs, in-group clustering with shapes, and connector merging",
         _DIARY
-        | {"parser": "mpg", "trim.heaviest": "mini"}
+        | {"parser": "mpg", "trim.heaviest": "huge"}
         | {"clusterer": "majority", "majority.connectors": True},
     ),
     "ull-ile": Preset("ULL's identical lexical entries", _ULL_ILE),
