@@ -68,10 +68,9 @@ def command(inputs: tuple[str, ...], output: str, settings: "Settings", encoding
 
     learned = learn_dictionary(inputs, output, settings, encoding)
     if learned.sentences:
-        click.echo(
-            f"Read {learned.sentences:,} sentences, {learned.tokens:,} tokens; "
-            f"skipped {learned.skipped:,} that were past a limit"
-        )
+        read = f"Read {learned.sentences:,} sentences, {learned.tokens:,} tokens"
+        skipped = f"; skipped {learned.skipped:,} that were past a limit"
+        click.echo(read + skipped if learned.skipped else read)
     stages = (f"{name} (resumed)" if name in learned.resumed else name for name in learned.stages)
     click.echo(f"Stages: {', '.join(stages)}")
     click.echo(learned.summary)

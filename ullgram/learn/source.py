@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -27,6 +28,7 @@ Inputs = Data | StrPath | Iterable[StrPath]
 TEXT, PARSES, MATRIX = "text", "parses", "a matrix"
 _KIND_OF_FORMAT = {"text": TEXT, "batch": TEXT, "ull": PARSES, "conllu": PARSES}
 _KIND_OF_TYPE = {Corpus: TEXT, Parses: PARSES, Sections: MATRIX}
+_OUTPUT = re.compile(r"4\.0\.(dict|affix|regex|(constituent-)?knowledge)|dict\.db|.*\.ul[gmw]")
 
 
 class Source:
@@ -41,9 +43,7 @@ class Source:
         self._contents: list[tuple[str, str]] = []
         self._data: Data | None = None
         if not isinstance(inputs, Corpus | Parses | Sections):
-            self._files = corpus_paths(
-                [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-            )
+            self._files = training_files(inputs)
             if [suffix_of(file) for file in self._files] != [MATRIX_SUFFIX]:
                 self.kind = self._survey()
                 return
@@ -110,6 +110,15 @@ class Source:
         if not len(parses.left):
             raise UllgramError(f"{name}: there are no links to learn from")
         return parses
+
+
+def training_files(inputs: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """A folder's dictionaries, grammars and matrices are passed over: `learn . -o dict` twice."""
+    names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    files = [f for f in corpus_paths(names) if f in names or not _OUTPUT.fullmatch(Path(f).name)]
+    if not files:
+        raise UllgramError("the input has no files of text or parses")
+    return files
 
 
 def _prose(text: str, file: StrPath) -> str:

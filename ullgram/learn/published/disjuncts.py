@@ -49,7 +49,7 @@ def disjunct_grammar(
     words, weights = clustering.words[has_sections], clustering.weights[has_sections]
     rows, classes = np.unique(clustering.classes[has_sections] + first_row, return_inverse=True)
     if not len(rows):
-        raise UllgramError("no word that has a class has any sections; trim less, or cut lower")
+        raise UllgramError("no class has any sections; give more text, trim less or cut lower")
     senses = Clustering(words, classes.astype(np.int32), weights)
     members: list[dict[str, float | None]] = [{} for _ in rows]
     for sense in np.lexsort((words, -weights)).tolist():

@@ -56,6 +56,8 @@ def trim_sections(untrimmed: Sections, settings: TrimSettings) -> Sections:
             sections = linkable_part(sections)
         if np.count_nonzero(sections.word_totals) >= LEAST_WORDS:
             break
+    if not untrimmed.counts.nnz:
+        raise UllgramError("no two words are linked; give sentences of more than one word")
     if not sections.counts.nnz:
         raise UllgramError(
             f"no section is left after trimming at {words:g}, {disjuncts:g} and {own:g} "

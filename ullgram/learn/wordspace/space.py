@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ullgram.corpus.arrays import Corpus
-from ullgram.corpus.catalogue import corpus_paths
 from ullgram.corpus.layout import unwrap
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes, is_punctuation
 from ullgram.errors import UllgramError
@@ -20,6 +19,7 @@ from ullgram.files import StrPath, read_text
 from ullgram.learn.archive import load_archive, save_archive
 from ullgram.learn.options import unknown_name
 from ullgram.learn.published.linear import unit_rows
+from ullgram.learn.source import training_files
 from ullgram.learn.wordspace.vectors import SpaceSettings, Vectors, content_bearing, word_vectors
 from ullgram.progress import track
 
@@ -99,7 +99,7 @@ class Wordspace:
 
 
 def build_wordspace(
-    inputs: Iterable[StrPath],
+    inputs: StrPath | Iterable[StrPath],
     settings: SpaceSettings | None = None,
     documents: Literal["files", "paragraphs"] = "files",
     stop_list: Iterable[str] | None = None,
@@ -114,7 +114,7 @@ def build_wordspace(
         return [token.lower() for token in tokeniser.split(chunk) if not is_punctuation(token)]
 
     def tokenised() -> Iterator[list[str]]:
-        for file in track(corpus_paths(inputs), "Reading"):
+        for file in track(training_files(inputs), "Reading"):
             parts = [(f"{file}:{line}", text) for line, text in unwrap(read_text(file, encoding))]
             if documents == "files":
                 parts = [(str(file), " ".join(text for _, text in parts))]
