@@ -14,8 +14,8 @@ from ullgram.compiler.sqlite import database_file
 from ullgram.compiler.summary import Summary
 from ullgram.compiler.text import text_files
 from ullgram.files import StrPath
+from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar
-from ullgram.grammar.syntax import gc_paused
 from ullgram.grammar.writer import format_grammar
 
 # No post-processing; without this line the library logs an error.

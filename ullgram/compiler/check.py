@@ -18,8 +18,8 @@ from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.summary import Change, Summary
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath, read_text
+from ullgram.garbage import gc_paused
 from ullgram.grammar.reader import alternative_offsets, parse_with_places
-from ullgram.grammar.syntax import gc_paused
 from ullgram.grammar.writer import format_connector
 
 

@@ -26,11 +26,13 @@ from ullgram.evaluate.references import References, ReferenceSource, dictionary_
 from ullgram.evaluate.scores import CorpusScore, Judgements
 from ullgram.evaluate.settings import ScoreSettings, signature
 from ullgram.files import StrPath
+from ullgram.garbage import gc_paused
 from ullgram.linkparser import (
     Parser,
     ParseResult,
     ParseSettings,
     Status,
+    dictionary_folder,
     guessing_any_class,
     library_version,
     parse_sentences,
@@ -54,6 +56,7 @@ class Evaluation:
         return {"name": self.label, "signature": self.signature, "corpora": corpora}
 
 
+@gc_paused()
 def evaluate_dictionary(
     dictionary: StrPath,
     corpora: Corpora,
@@ -80,13 +83,13 @@ def evaluate_dictionary(
             results = [as_result(baseline(each)) if each else None for each in references.sentences]
             scores.append(_score(corpus, results, references, settings))
     else:
-        label, scores = dictionary_label(dictionary), []
+        own_folder, label, scores = dictionary_folder(dictionary), dictionary_label(dictionary), []
         parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
         guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
-        with guessing(dictionary) as folder:
+        with guessing(own_folder) as folder:
             parsed = _parse_corpora(folder, loaded, settings, parsing, keep_parses_in)
             judged = _judge(folder, loaded, parsed, settings, parsing)
-        parsed = _with_word_classes(dictionary, parsed)
+        parsed = _with_word_classes(own_folder, parsed)
         for corpus, results, references, judgements in zip(
             loaded, parsed, source.references(loaded), judged, strict=True
         ):
@@ -98,6 +101,7 @@ def evaluate_dictionary(
     return Evaluation(name, label, signature(settings, parsing, **used, layout=layout), scores)
 
 
+@gc_paused()
 def score_parses(
     test: StrPath | Iterable[Sentence],
     reference: StrPath | Iterable[Sentence],

@@ -216,9 +216,7 @@ class CorpusScore:
             theirs, seen = each.reference.categories, WALL
             for position, word_class in zip(each.positions[1:], each.test.categories, strict=False):
                 if word_class and seen < position <= len(theirs) and theirs[position - 1]:
-                    commonest = word_class.partition("/")[
-                        0
-                    ]  # of the senses that our subscripts list
+                    commonest = word_class.partition("/")[0]  # our subscripts list several senses
                     tokens[commonest, _SUBTYPE.sub("", theirs[position - 1])] += 1
                 seen = position
         return class_scores(tokens) if tokens else None

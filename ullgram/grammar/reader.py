@@ -12,6 +12,7 @@ from lark import Token, Transformer, UnexpectedInput
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
 from ullgram.errors import InputError
 from ullgram.files import GRAMMARS, StrPath, read_text
+from ullgram.garbage import gc_paused
 from ullgram.grammar.model import (
     WALL_CLASS,
     Alternative,
@@ -24,7 +25,7 @@ from ullgram.grammar.model import (
     UnknownRule,
     WordClass,
 )
-from ullgram.grammar.syntax import error_at, gc_paused, load_parser, syntax_error
+from ullgram.grammar.syntax import error_at, load_parser, syntax_error
 
 VERSION = 1
 

@@ -1,8 +1,6 @@
 """What the two Lark readers share: loading a grammar, and errors that point at the place."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -43,15 +41,3 @@ def syntax_error(
     offset = len(text.rstrip()) if at_end else error.pos_in_stream or 0
     listed = " or ".join(filter(None, [", ".join(wanted[:-1]), *wanted[-1:]]))
     return error_at(f"expected {listed}", path, text, offset)
-
-
-@contextmanager
-def gc_paused() -> Iterator[None]:
-    """For building millions of small objects, which the collector would scan again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -14,6 +14,7 @@ from ullgram.compiler.names import distinct
 from ullgram.compiler.vocabulary import UNKNOWN_WORD
 from ullgram.corpus.tokeniser import Tokeniser
 from ullgram.errors import InputError
+from ullgram.garbage import gc_paused
 from ullgram.grammar.model import (
     WALL_CLASS,
     Alternative,
@@ -23,7 +24,6 @@ from ullgram.grammar.model import (
     Rule,
     WordClass,
 )
-from ullgram.grammar.syntax import gc_paused
 
 
 @gc_paused()

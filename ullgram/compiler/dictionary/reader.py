@@ -6,7 +6,7 @@ from ullgram.compiler.dictionary.text_reader import read_text_dictionary
 from ullgram.compiler.folder import DATABASE
 from ullgram.compiler.resolve import compiled, is_grammar_file, locate
 from ullgram.files import StrPath
-from ullgram.grammar.syntax import gc_paused
+from ullgram.garbage import gc_paused
 
 
 @gc_paused()
