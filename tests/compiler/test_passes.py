@@ -108,6 +108,11 @@ def test_the_three_ways_with_unknown_words(build, parse):
     assert accepted("ranked") == [True, True, False, False, True]
 
 
+def test_unknown_words_may_take_any_open_class_of_a_small_written_grammar(parse):
+    for result in parse("fragment", "Zorblat gorps Quixel .", "the wug gorps ."):
+        assert result.accepted
+
+
 def test_a_disjunct_that_two_senses_share_gives_one_linkage(build, parse):
     grammar = """unknown any in a=2 b=1 ;; class a ;; words w=1 ;; rule A+
         class b ;; words w=1 x=3 ;; rule A+ ;; A+ ;; class c ;; words c ;; rule A-"""

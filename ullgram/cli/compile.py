@@ -22,7 +22,9 @@ import click
     help="The classes that an unknown word may take.  [default: ranked]",
 )
 @click.option(
-    "--unknown-classes", type=click.IntRange(min=1), help="How many, if ranked.  [default: 4]"
+    "--unknown-classes",
+    type=click.IntRange(min=1),
+    help="The most, if ranked.  [default: 4, or all in a small grammar without unknown rules]",
 )
 @click.option(
     "--all-senses",

@@ -12,7 +12,7 @@ from anyascii import anyascii
 from ullgram.compiler.costs import Senses
 from ullgram.compiler.lexicon import LINK_SHIFT, MULTI, RIGHT, Lexicon
 
-LONGEST_PART = 10
+LONGEST_PART = 16
 MOST_PARTS = 4
 SHOWN_SENSES = 2
 LONGEST_SUBSCRIPT = 40

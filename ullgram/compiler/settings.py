@@ -17,7 +17,7 @@ class CompileSettings:
     all_senses: bool = False  # lose no sense's links, even if most link types then become one
     merge_links: bool = True  # merge derived link types that behave alike
     unknown: Unknown = "ranked"  # "every-class" is the report's way
-    unknown_classes: int = 4  # the most that a ranked unknown word may take
+    unknown_classes: int | None = None  # the most that a ranked unknown word may take
 
     def __post_init__(self) -> None:
         for name, choices in (("format", Format), ("costs", Costs), ("unknown", Unknown)):
@@ -25,5 +25,5 @@ class CompileSettings:
                 raise ValueError(f"{name} must be one of {', '.join(get_args(choices))}")
         if not (self.min_count >= 0 and 0 <= self.min_probability <= 1):
             raise ValueError("min_count must be at least 0, and min_probability from 0 to 1")
-        if self.unknown_classes < 1:
+        if self.unknown_classes is not None and self.unknown_classes < 1:
             raise ValueError("unknown_classes must be at least 1")

@@ -11,7 +11,9 @@ from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.summary import Summary
 from ullgram.grammar.model import Shape, UnknownRule
 
+MOST_CLASSES = 4
 LEAST_SHARE = 0.05  # of the count of a shape's commonest class
+FEW_DISJUNCTS = 5000  # a word with all of them still parses quickly
 ANY = Shape("any")
 # With no entry at all, the library would refuse any sentence that has an unknown word.
 UNLINKED: list[Senses] = [()]
@@ -25,19 +27,25 @@ class Guesses(NamedTuple):
 def choose_guesses(
     lexicon: Lexicon, rules: list[UnknownRule], settings: CompileSettings, summary: Summary
 ) -> Guesses:
+    large = [category for category in lexicon.categories if len(category.words) > 1]
     if settings.unknown == "none":
         return Guesses({}, UNLINKED)
     if settings.unknown == "every-class":
-        large = (category for category in lexicon.categories if len(category.words) > 1)
         return Guesses({}, [((category.name, 0.0),) for category in large] or UNLINKED)
 
     sense_costs = SenseCosts(lexicon, settings.costs)
+    is_small = sum(category.disjunct_count() for category in large) <= FEW_DISJUNCTS
+    if large and is_small and not (rules or settings.unknown_classes):
+        # The few largest classes of a written grammar may make no sentence between them.
+        senses = sense_costs({category.name: len(category.words) for category in large})
+        return Guesses({}, [(sense,) for sense in senses])
+
     names = {category.name for category in lexicon.categories if not category.is_wall}
 
     def ranked(counts: Mapping[str, float | None]) -> Senses:
         usable = Counter({name: 1 if n is None else n for name, n in counts.items()})
         best = [(name, count) for name, count in usable.most_common() if name in names]
-        best = best[: settings.unknown_classes]
+        best = best[: settings.unknown_classes or MOST_CLASSES]
         return sense_costs(
             {name: counts[name] for name, n in best if n >= LEAST_SHARE * best[0][1]}
         )
