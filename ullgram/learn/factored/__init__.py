@@ -1,4 +1,4 @@
-"""The default grammar: for each word class, left dependents & right dependents & head."""
+"""The default grammar: for each word class, the links on its left & those on its right."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,17 +17,17 @@ from ullgram.grammar.model import (
     Rule,
     WordClass,
 )
-from ullgram.learn.factored.halves import LEFT, ON_WALL, RIGHT, Tally, tally
+from ullgram.learn.factored.halves import LEFT, ON_WALL, PLACES, RIGHT, Half, Tally, tally
 from ullgram.learn.factored.pruning import (
     NO_LIMIT,
     Pruning,
     choose_pruning,
-    kept_halves,
     kept_senses,
     length_limits,
+    worth_of_halves,
 )
 from ullgram.learn.names import distinct_names
-from ullgram.learn.options import Positive, Share
+from ullgram.learn.options import Share
 from ullgram.learn.shapes import unknown_rules
 
 MARK_LINK = "X"
@@ -37,7 +37,7 @@ MARK_LINK = "X"
 class FactoredSettings:
     """The fields of `Pruning`. Those left out are chosen by measuring."""
 
-    least_count: Positive | None = None
+    least_worth: Share | None = None
     least_sense: Share | None = None
     length_share: Share | None = None
 
@@ -47,48 +47,53 @@ def factored_grammar(
 ) -> Grammar:
     """Each class's left and right dependents, counted apart and pruned by measuring."""
     counted = tally(parses, tags, wall=int(tags.max()) + 1)
-    fixed = settings.least_count, settings.least_sense, settings.length_share
-    pruning, outcome = choose_pruning(parses, tags, counted, fixed)
-    grammar = grammar_of(parses.corpus, counted, pruning)
+    fixed = settings.least_worth, settings.least_sense, settings.length_share
+    worth = worth_of_halves(counted)
+    pruning, outcome = choose_pruning(parses, tags, counted, worth, fixed)
+    grammar = grammar_of(parses.corpus, counted, worth, pruning)
     grammar.about["pruning"] = " ".join(f"{k}={v}" for k, v in pruning._asdict().items())
     grammar.about["held-back"] = f"unparsed={outcome.unparsed:.3f} sampled={outcome.sampled:.3f}"
     return grammar
 
 
-def grammar_of(corpus: Corpus, counted: Tally, pruning: Pruning) -> Grammar:
-    """A link type is a dependent's class and its place beside its head, such as `the-L`."""
+def grammar_of(
+    corpus: Corpus, counted: Tally, worth: dict[Half, float], pruning: Pruning
+) -> Grammar:
+    """A link type is a dependent's class and its place beside its head, such as `the-L`.
+
+    The letter is doubled if the dependent's own dependents lie under the link: `dog-RR`.
+    """
     wall = counted.senses.shape[1]
     members = _members(corpus, kept_senses(counted.senses, pruning.least_sense))
     names = distinct_names(next(iter(words), "unused") for words in members)
-    types = [(f"{name}-L", f"{name}-R") for name in names]
+    types = [(f"{name}-{'L' * far}", f"{name}-{'R' * far}") for name in names for far in (1, 2)]
+    offers = [(Connector(left, "-"), Connector(right, "+")) for left, right in types]
+    to_head = [(Connector(left, "+"), Connector(right, "-")) for left, right in types]
 
+    kept = [half for half, value in worth.items() if value >= pruning.least_worth]
+    halves = _linkable(kept, {tag for tag, words in enumerate(members) if words} | {wall})
     factors: defaultdict[tuple[int, int, int], list[Alternative]] = defaultdict(list)
-    wanted = {(tag, ON_WALL) for tag in range(wall)}
-    for half, count in kept_halves(counted.halves, pruning.least_count).items():
-        if all(members[tag] for tag in half.dependents):
-            links = [types[tag][half.side] for tag in half.dependents]
-            connectors = tuple(Connector(link, "+" if half.side else "-") for link in links)
-            factors[half[:3]].append(Alternative(connectors, count))
-            wanted.update((tag, half.side) for tag in half.dependents)
+    for half in halves:
+        connectors = [offers[role][half.side] for role in half.dependents]
+        if half.place == ON_WALL and half.side == LEFT:
+            connectors.append(Connector(MARK_LINK, "-"))
+        elif link := _head_link(half):
+            connectors.append(to_head[link[0]][link[1]])
+        factors[half[:3]].append(Alternative(tuple(connectors), counted.halves[half]))
 
     marks = [Alternative((), cost=0), Alternative((Connector(MARK_LINK, "+", multi=True),), cost=0)]
     word_classes = [WordClass(WALL_CLASS, {}, [Rule([factors[wall, RIGHT, RIGHT], marks])])]
-    connector_classes = [ConnectorClass(MARK_LINK)]
-    limits = length_limits(counted.lengths, pruning.length_share).tolist()
     for tag, name in enumerate(names):
-        rules = []
-        for place, link in enumerate([*types[tag], MARK_LINK]):
-            sides = [factors[tag, place, LEFT], factors[tag, place, RIGHT]]
-            if members[tag] and all(sides) and (tag, place) in wanted:
-                head = Alternative((Connector(link, "+" if place == LEFT else "-"),), cost=0)
-                rules.append(Rule([*sides, [head]]))
-                if place != ON_WALL:
-                    limit = limits[tag][place]
-                    connector_classes.append(
-                        ConnectorClass(link, limit if limit < NO_LIMIT else None)
-                    )
-        if rules:
+        sides = [[factors[tag, place, LEFT], factors[tag, place, RIGHT]] for place in range(PLACES)]
+        if rules := [Rule(both) for both in sides if all(both)]:
             word_classes.append(WordClass(name, members[tag], rules))
+    limits = length_limits(counted.lengths, pruning.length_share).tolist()
+    connector_classes = [ConnectorClass(MARK_LINK)]
+    for role, place in sorted(set(filter(None, map(_head_link, halves)))):
+        limit = limits[role][place]
+        connector_classes.append(
+            ConnectorClass(types[role][place], limit if limit < NO_LIMIT else None)
+        )
 
     linkable, senses = {word_class.name for word_class in word_classes}, counted.senses
 
@@ -98,6 +103,33 @@ def grammar_of(corpus: Corpus, counted: Tally, pruning: Pruning) -> Grammar:
 
     unknown = unknown_rules(corpus.words, corpus.counts, class_names)
     return Grammar(word_classes, connector_classes, unknown, corpus.tokeniser)
+
+
+def _head_link(half: Half) -> tuple[int, int] | None:
+    """The role and place of the link to the head, if that lies on this half's side."""
+    if half.place == ON_WALL or half.side == half.place:
+        return None
+    return 2 * half.tag + bool(half.dependents), half.place
+
+
+def _linkable(halves: list[Half], tags: set[int]) -> list[Half]:
+    """Those of these tags whose every connector has a mate, and that have an opposite half."""
+    wall = max(tags)
+    halves = [half for half in halves if half.tag in tags and (half.tag, half.side) != (wall, LEFT)]
+    while True:
+        offered = {(role, half.side) for half in halves for role in half.dependents}
+        taken = set(map(_head_link, halves))
+        sides = {half[:3] for half in halves} | {(wall, RIGHT, LEFT)}
+        usable = [
+            half
+            for half in halves
+            if (half.tag, half.place, 1 - half.side) in sides
+            and ((link := _head_link(half)) is None or link in offered)
+            and all((role, half.side) in taken for role in half.dependents)
+        ]
+        if len(usable) == len(halves):
+            return usable
+        halves = usable
 
 
 def _members(corpus: Corpus, senses: sparse.csr_array) -> list[dict[str, float | None]]:

@@ -17,38 +17,53 @@ from ullgram.progress import track
 
 LEFT, RIGHT = 0, 1
 ON_WALL = 2  # a token's place: LEFT of its head, RIGHT of it, or a punctuation mark on the wall
+PLACES = 3
 FARTHEST = 32  # longer links count as this long
 
 
 class Half(NamedTuple):
-    """A token's dependents on one side. The wall has the last tag; its half leaves out marks."""
+    """A token's dependents on one side. The wall has the last tag; its half leaves out marks.
+
+    A dependent's role is twice its tag, plus 1 if some of its own dependents lie between it and its
+    head. That tells near links from far ones, which a dictionary's costs otherwise could not.
+    """
 
     tag: int
     place: int
     side: int
-    dependents: tuple[int, ...]  # their tags, nearest first
+    dependents: tuple[int, ...]  # their roles, nearest first
 
 
 class Tally(NamedTuple):
     halves: Counter[Half]
-    lengths: NDArray[np.int64]  # [dependent's tag, its place, link length]
+    lengths: NDArray[np.int64]  # [dependent's role, its place, link length]
     senses: sparse.csr_array  # [word, tag]
+    neighbours: NDArray[np.int64]  # [tag, next tag], with the wall between sentences
+
+
+class _ShardTally(NamedTuple):
+    runs: dict[tuple[int, ...], int]
+    lengths: NDArray[np.int64]
+    senses: sparse.csr_array
+    neighbours: NDArray[np.int64]
 
 
 def tally(parses: Parses, tags: NDArray[np.uint16], wall: int) -> Tally:
-    runs, lengths = Counter[tuple[int, ...]](), np.zeros((wall, 2, FARTHEST + 1), np.int64)
+    runs, lengths = Counter[tuple[int, ...]](), np.zeros((2 * wall, 2, FARTHEST + 1), np.int64)
+    neighbours = np.zeros((wall + 1, wall + 1), np.int64)
     shards = list(_shards(parses, tags))
 
     def senses_of_shards() -> Iterator[sparse.csr_array]:
         counted = map_shards(_count_shard, shards, parses.corpus.marks, wall)
-        for shard_runs, shard_lengths, senses in track(counted, "Counting sections", len(shards)):
-            runs.update(shard_runs)
-            lengths[:] += shard_lengths
-            yield senses
+        for found in track(counted, "Counting sections", len(shards)):
+            runs.update(found.runs)
+            lengths[:] += found.lengths
+            neighbours[:] += found.neighbours
+            yield found.senses
 
     senses = summed(senses_of_shards())
     halves = Counter({Half(run[0], run[1], run[2], run[3:]): runs[run] for run in sorted(runs)})
-    return Tally(halves, lengths, senses)
+    return Tally(halves, lengths, senses, neighbours)
 
 
 def _shards(parses: Parses, tags: NDArray[np.uint16]) -> Iterator[Shard]:
@@ -59,19 +74,19 @@ def _shards(parses: Parses, tags: NDArray[np.uint16]) -> Iterator[Shard]:
         yield *shard, starts - starts[0], parses.left[span], parses.right[span]
 
 
-def _count_shard(
-    shard: Shard, marks: NDArray[np.bool_], wall: int
-) -> tuple[dict[tuple[int, ...], int], NDArray[np.int64], sparse.csr_array]:
+def _count_shard(shard: Shard, marks: NDArray[np.bool_], wall: int) -> _ShardTally:
     tokens, starts, tags, *links = shard
     heads = tree_heads(starts, *links)
     values, run_starts, lengths = _list_halves(starts, tags, marks[tokens], heads, wall)
     numbers, values, run_starts = distinct_runs(values, run_starts)
     flat, edges = tuple(values.tolist()), run_starts.tolist()
     counts = enumerate(np.bincount(numbers).tolist())
-    return (
+    stream, size = np.insert(tags.astype(np.int64), starts, wall), wall + 1
+    return _ShardTally(
         {flat[edges[run] : edges[run + 1]]: count for run, count in counts},
         lengths,
         sparse.csr_array((np.ones(len(tokens), np.int64), (tokens, tags)), (len(marks), wall)),
+        np.bincount(stream[:-1] * size + stream[1:], minlength=size * size).reshape(size, size),
     )
 
 
@@ -117,10 +132,14 @@ def _list_halves(
     """Each half as a run of numbers, where the runs start, and the links' lengths."""
     halves = 2 * (len(tags) + len(starts))
     values, run_starts = np.empty(3 * halves + len(tags), np.int32), np.zeros(halves, np.int64)
-    lengths = np.zeros((wall, 2, FARTHEST + 1), np.int64)
-    filled = runs = 0
+    lengths = np.zeros((2 * wall, 2, FARTHEST + 1), np.int64)
+    roles, filled, runs = 2 * tags.astype(np.int32), 0, 0
     for sentence in range(len(starts) - 1):
         before, length = starts[sentence] - 1, starts[sentence + 1] - starts[sentence]
+        for position in range(1, length + 1):
+            parent = heads[before + position]
+            if parent and (position < parent) == (heads[before + parent] < parent):
+                roles[before + parent] |= 1
         for head in range(length + 1):
             tag, place = wall, RIGHT
             if head:
@@ -133,8 +152,8 @@ def _list_halves(
                 for width in range(1, length - head + 1 if side else head):
                     token = before + head + (2 * side - 1) * width
                     if heads[token] == head and (head or not is_mark[token]):
-                        values[filled] = tags[token]
-                        lengths[tags[token], side, min(width, FARTHEST)] += 1
+                        values[filled] = roles[token]
+                        lengths[roles[token], side, min(width, FARTHEST)] += 1
                         filled += 1
                 runs += 1
                 run_starts[runs] = filled

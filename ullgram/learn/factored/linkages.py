@@ -1,54 +1,52 @@
 """Counts the linkages that link-parser will find under a factored grammar, without running it."""
 
-from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.learn.factored.halves import LEFT, ON_WALL, RIGHT, Half
-
-PLACES = 3
+from ullgram.learn.factored.halves import LEFT, ON_WALL, PLACES, RIGHT, Half
 
 
 class Trie(NamedTuple):
     """The halves as paths of dependents. State `(tag * PLACES + place) * 2 + side` is a root."""
 
     edge_starts: NDArray[np.int64]  # by state
-    edge_tags: NDArray[np.int64]  # ascending within a state
+    edge_roles: NDArray[np.int64]  # ascending within a state
     edge_targets: NDArray[np.int64]
-    counts: NDArray[np.int64]  # of the half that ends at each state
-    most: NDArray[np.int64]  # the largest count at or beyond each state
+    worth: NDArray[np.float64]  # of the half that ends at each state
+    most: NDArray[np.float64]  # the largest worth at or beyond each state
 
     @classmethod
-    def of(cls, halves: Counter[Half], wall: int) -> Self:
-        counts = [0] * ((wall + 1) * PLACES * 2)
-        most = counts.copy()
+    def of(cls, halves: Mapping[Half, float], wall: int) -> Self:
+        worth = [0.0] * ((wall + 1) * PLACES * 2)
+        most = worth.copy()
         edges: dict[tuple[int, int], int] = {}
-        for (tag, place, side, dependents), count in halves.items():
+        for (tag, place, side, dependents), value in halves.items():
             state = (tag * PLACES + place) * 2 + side
             for dependent in dependents:
-                state = edges.setdefault((state, dependent), len(counts))
-                if state == len(counts):
-                    counts.append(0)
+                state = edges.setdefault((state, dependent), len(worth))
+                if state == len(worth):
+                    worth.append(0)
                     most.append(0)
-                most[state] = max(most[state], count)
-            counts[state] = count
+                most[state] = max(most[state], value)
+            worth[state] = value
         rows = np.array([(*edge, edges[edge]) for edge in sorted(edges)], np.int64).reshape(-1, 3)
-        sources, tags, targets = rows.T.copy()
-        starts = np.searchsorted(sources, np.arange(len(counts) + 1))
-        return cls(starts, tags, targets, np.array(counts), np.array(most))
+        sources, roles, targets = rows.T.copy()
+        starts = np.searchsorted(sources, np.arange(len(worth) + 1))
+        return cls(starts, roles, targets, np.array(worth), np.array(most))
 
 
 @numba.njit(cache=True, nogil=True)
 def count_linkages(
-    senses: NDArray[np.int32], trie: Trie, least_count: int, limits: NDArray[np.int64]
+    senses: NDArray[np.int32], trie: Trie, least_worth: float, limits: NDArray[np.int64]
 ) -> float:
-    """The number of linkages of one sentence, using only halves seen `least_count` times.
+    """The number of linkages of one sentence, using only halves of at least `least_worth`.
 
     senses[position, n]: each token's tags, then -1; position 0 is the wall
-    limits[dependent's tag, its place]: the longest link
+    limits[dependent's role, its place]: the longest link
     """
     length, most = senses.shape
     # sealed[head, sense, place, side, width]: the ways to cover just that many tokens beside it.
@@ -63,7 +61,7 @@ def count_linkages(
                 continue
             older, newer = latest[head, sense, place, side], len(states)
             if width == 0:
-                states.append((tag * PLACES + place) * 2 + side)
+                states.append(int((tag * PLACES + place) * 2 + side))
                 ways.append(1.0)
             while older >= 0:
                 state, covered = states[older], widths[older]
@@ -73,14 +71,14 @@ def count_linkages(
                     for option in range(most):
                         found = sealed[other, option, side, side, width - reach]
                         found *= sealed[other, option, side, 1 - side, reach - covered - 1]
-                        wanted = senses[other, option]
+                        wanted = 2 * senses[other, option] + (reach > covered + 1)
                         if found == 0 or reach > limits[wanted, side]:
                             continue
-                        edge = first + np.searchsorted(trie.edge_tags[first:last], wanted)
-                        if edge == last or trie.edge_tags[edge] != wanted:
+                        edge = first + np.searchsorted(trie.edge_roles[first:last], wanted)
+                        if edge == last or trie.edge_roles[edge] != wanted:
                             continue
                         target, entry = int(trie.edge_targets[edge]), newer
-                        if trie.most[target] < least_count:
+                        if trie.most[target] < least_worth:
                             continue
                         while entry < len(states) and states[entry] != target:
                             entry += 1
@@ -93,7 +91,7 @@ def count_linkages(
                 widths.append(width)
                 earlier.append(int(latest[head, sense, place, side]))
                 latest[head, sense, place, side] = added
-                if trie.counts[states[added]] >= least_count:
+                if trie.worth[states[added]] >= least_worth:
                     sealed[head, sense, place, side, width] += ways[added]
 
     # After its words, the wall takes any number of marks.

@@ -6,6 +6,7 @@ ranks, so that it samples them and may miss the cheapest.
 
 from collections import Counter
 from functools import cache
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -20,19 +21,24 @@ from ullgram.parallel import map_shards
 LINKAGE_LIMIT = 1000  # link-parser's default
 NO_LIMIT = 1000
 HELD_BACK = 2000
-LONGEST_HELD_BACK = 25
+LONGEST_HELD_BACK = 30
 SENTENCES_IN_SHARD = 250
+REACH = 6  # about how many tokens a head can choose a dependent from
 FEW_LINKS = 30  # too few to say how long links of a type get
 
 
 class Pruning(NamedTuple):
-    least_count: int  # of a half
+    least_worth: float  # of a half: its count, over the times that it could have been used
     least_sense: float  # of a word's tokens
     length_share: float  # of a type's links, that its length limit lets through
 
 
-CHOICES = ((1, 2, 3, 5, 8, 13), (0.05, 0.2, 0.3, 0.4, 0.51), (0.97, 0.99, 0.998))
-START = Pruning(2, 0.2, 0.99)
+CHOICES = (
+    (0.0001, 0.0005, 0.001, 0.002, 0.003, 0.005, 0.008, 0.013, 0.02, 0.05),
+    (0.05, 0.1, 0.2, 0.3, 0.4, 0.51),
+    (0.97, 0.99, 0.998),
+)
+START = Pruning(0.003, 0.1, 0.99)
 
 
 class Outcome(NamedTuple):
@@ -42,14 +48,31 @@ class Outcome(NamedTuple):
     sampled: float
 
 
-def kept_halves(halves: Counter[Half], least_count: int) -> Counter[Half]:
-    """The commonest of each class, place and side stays in any case, with at least that count."""
-    kept, seen = Counter[Half](), set()
-    for half, count in halves.most_common():
-        if count >= least_count or half[:3] not in seen:
-            kept[half] = max(count, least_count)
-            seen.add(half[:3])
-    return kept
+def worth_of_halves(counted: Tally) -> dict[Half, float]:
+    """A half adds linkages wherever its dependents happen to be in reach, and is right only as
+    often as it was counted. The commonest of each class, place and side is beyond price.
+    """
+    by_tag = counted.neighbours.sum(axis=1)
+    by_role = counted.lengths.sum(axis=(1, 2))
+    by_role[::2] = by_tag[:-1]
+    anywhere = np.minimum(1, REACH * by_role / by_tag.sum()).tolist()
+    beside = [
+        np.minimum(1, REACH * (table + 1e-9) / (by_tag[:, None] + 1e-9)).tolist()
+        for table in (counted.neighbours.T, counted.neighbours)
+    ]
+    totals = Counter[tuple[int, int, int]]()
+    for half, count in counted.halves.items():
+        totals[half[:3]] += count
+    heads = {key: sqrt(total * by_tag[key[0]]) for key, total in totals.items()}
+    worth, seen = {}, set()
+    for half, count in counted.halves.most_common():
+        chances = heads[half[:3]]
+        for order, role in enumerate(half.dependents):
+            is_adjacent = order == 0 and role % 2 == 0
+            chances *= beside[half.side][half.tag][role // 2] if is_adjacent else anywhere[role]
+        worth[half] = count / chances if half[:3] in seen else inf
+        seen.add(half[:3])
+    return worth
 
 
 def kept_senses(senses: sparse.csr_array, least_share: float) -> sparse.csr_array:
@@ -62,7 +85,7 @@ def kept_senses(senses: sparse.csr_array, least_share: float) -> sparse.csr_arra
 
 
 def length_limits(lengths: NDArray[np.int64], share: float) -> NDArray[np.int64]:
-    """For each [dependent's tag, place], the longest link allowed, or `NO_LIMIT`."""
+    """For each [dependent's role, place], the longest link allowed, or `NO_LIMIT`."""
     within = lengths.cumsum(axis=-1)
     limits = (within < share * within[..., -1:]).sum(axis=-1)
     return np.where((limits >= FARTHEST) | (within[..., -1] < FEW_LINKS), NO_LIMIT, limits)
@@ -72,7 +95,8 @@ def choose_pruning(
     parses: Parses,
     tags: NDArray[np.uint16],
     counted: Tally,
-    fixed: tuple[int | None, float | None, float | None],
+    worth: dict[Half, float],
+    fixed: tuple[float | None, float | None, float | None],
 ) -> tuple[Pruning, Outcome]:
     """Change one setting at a time, of those not `fixed`, while fewer sentences fare badly."""
     corpus, wall = parses.corpus, counted.senses.shape[1]
@@ -80,8 +104,11 @@ def choose_pruning(
     held = held[:: max(10, len(held) // HELD_BACK)]
     held_tags = tags[concatenated_ranges(corpus.starts[held], corpus.lengths[held])]
     sample = parses.select(held)
-    others = counted.halves - tally(sample, held_tags, wall).halves
-    trie = Trie.of(others, wall)
+    without_sample = worth.copy()
+    for half, count in tally(sample, held_tags, wall).halves.items():
+        left_over = 1 - count / counted.halves[half]
+        without_sample[half] = worth[half] * left_over if left_over else 0
+    trie = Trie.of(without_sample, wall)
     words, numbers = np.unique(sample.corpus.tokens, return_inverse=True)
     sentences = np.split(numbers + 1, sample.corpus.starts[1:-1])
     firsts = range(0, len(sentences), SENTENCES_IN_SHARD)
@@ -91,7 +118,7 @@ def choose_pruning(
     def outcome(pruning: Pruning) -> Outcome:
         senses = _sense_table(kept_senses(counted.senses[words], pruning.least_sense), wall)
         limits = length_limits(counted.lengths, pruning.length_share)
-        counts = map_shards(_count_shard, shards, senses, trie, pruning.least_count, limits)
+        counts = map_shards(_count_shard, shards, senses, trie, pruning.least_worth, limits)
         linkages = np.concatenate(list(counts))
         return Outcome(float(np.mean(linkages == 0)), float(np.mean(linkages > LINKAGE_LIMIT)))
 
@@ -124,7 +151,7 @@ def _count_shard(
     sentences: list[NDArray[np.int64]],
     senses: NDArray[np.int32],
     trie: Trie,
-    least_count: int,
+    least_worth: float,
     limits: NDArray[np.int64],
 ) -> list[float]:
-    return [count_linkages(senses[np.append(0, s)], trie, least_count, limits) for s in sentences]
+    return [count_linkages(senses[np.append(0, s)], trie, least_worth, limits) for s in sentences]

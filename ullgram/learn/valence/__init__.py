@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Corpus, Parses, Shard
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL
+from ullgram.learn.valence.compounds import Compounds
 from ullgram.learn.valence.kernels import Model, Tags, decode
 from ullgram.learn.valence.phrases import LONGEST_PHRASE, Phrases
 from ullgram.learn.valence.training import ValenceSettings, train
@@ -22,16 +23,17 @@ def valence_parses(
     """Trees from a valence model, trained by EM on the phrases between punctuation marks."""
     wall = int(tags.max()) + 1
     phrases = _training_phrases(corpus, tags, wall, settings, seed)
-    model = train(phrases, measure_traits(corpus, tags, wall), settings)
-    return parse_with(model, corpus, tags)
+    traits = measure_traits(corpus, tags, wall)
+    compounds = Compounds.of(traits) if settings.compounds else None
+    return parse_with(train(phrases, traits, settings), compounds, corpus, tags)
 
 
-def parse_with(model: Model, corpus: Corpus, tags: Tags) -> Parses:
+def parse_with(model: Model, compounds: Compounds | None, corpus: Corpus, tags: Tags) -> Parses:
     """Each token has one link, to its head. Punctuation hangs on the wall."""
     left, right = np.empty((2, len(tags)), np.int16)
     heads = np.empty(len(tags), np.int8)
     shards, filled = list(corpus.shards(tags)), 0
-    parsed = map_shards(_parse_shard, shards, corpus.marks, model)
+    parsed = map_shards(_parse_shard, shards, corpus.marks, model, compounds)
     for positions, head_positions in track(parsed, "Parsing", len(shards)):
         span = slice(filled, filled := filled + len(positions))
         left[span] = np.minimum(positions, head_positions)
@@ -41,14 +43,15 @@ def parse_with(model: Model, corpus: Corpus, tags: Tags) -> Parses:
 
 
 def _parse_shard(
-    shard: Shard, marks: NDArray[np.bool_], model: Model
+    shard: Shard, marks: NDArray[np.bool_], model: Model, compounds: Compounds | None
 ) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     tokens, starts, tags = shard
     positions = np.arange(1, len(tokens) + 1) - np.repeat(starts[:-1], np.diff(starts))
     head_positions = np.full(len(tokens), WALL, np.int16)
     wall = model.stop.shape[1] - 1
     for group, rows in Phrases.between(marks[tokens], starts).by_length(tags, wall):
-        heads = decode(rows, model)[:, 1:]
+        heads = decode(rows, model)
+        heads = (compounds.regroup(rows, heads) if compounds else heads)[:, 1:]
         in_sentence = heads + positions[group.firsts, None] - 1
         in_sentence[(heads == 0) & group.on_wall[:, None]] = WALL
         head_positions[group.firsts[:, None] + np.arange(heads.shape[1])] = in_sentence

@@ -25,7 +25,7 @@ class Kinds(NamedTuple):
 
 
 def kinds_of(traits: Traits) -> Kinds:
-    shares, content, reducibility, at_edge, neighbours = traits
+    shares, content, _, reducibility, at_edge, neighbours = traits
     function = (1 - content) * (shares > 0)
     lean = RIGHT if shares * function @ (at_edge[LEFT] - at_edge[RIGHT]) > 0 else LEFT
     facing = neighbours if lean == RIGHT else neighbours.T

@@ -28,6 +28,7 @@ class ValenceSettings:
     prior: Annotated[float, Range(0, 3)] = 1.0  # its strength
     sharing: Share = 1.0  # of statistics among similar classes
     length_power: Annotated[float, Range(0, 3)] = 1.0  # a link's weight falls by length ** this
+    compounds: bool = True  # head them by their last word
 
 
 def train(phrases: Sequence[Tags], traits: Traits, settings: ValenceSettings) -> Model:

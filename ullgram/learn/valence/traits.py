@@ -20,6 +20,7 @@ class Traits(NamedTuple):
 
     shares: Floats  # of all words; none for punctuation
     openness: Floats  # the share of its tokens that are not function words
+    capitals: Floats  # the share that start with a capital
     reducibility: Floats  # the mean PMI of its two neighbours: high if it can be left out
     at_edge: Floats  # [side]: its PMI with the edge of a phrase
     neighbours: Floats  # [tag, next tag]: counts, with the wall for any edge of a phrase
@@ -29,18 +30,23 @@ def measure_traits(corpus: Corpus, tags: NDArray[np.uint16], wall: int) -> Trait
     word_counts = corpus.counts * ~corpus.marks
     ranked = np.sort(word_counts)[::-1]
     least = ranked[np.searchsorted(np.cumsum(ranked), FUNCTION_SHARE * ranked.sum())]
-    neighbours, content = np.full((wall + 1, wall + 1), 0.5), np.zeros(wall + 1)
-    shared = (corpus.marks, wall, word_counts < least)
-    for pairs, found in map_shards(_count_neighbours, corpus.shards(tags), *shared):
+    capitalised = np.array([word[0].isupper() for word in corpus.words], bool)
+    kinds = np.stack([word_counts < least, capitalised]) & ~corpus.marks
+    neighbours, of_kinds = np.full((wall + 1, wall + 1), 0.5), np.zeros((len(kinds), wall + 1))
+    for pairs, found in map_shards(
+        _count_neighbours, corpus.shards(tags), corpus.marks, wall, kinds
+    ):
         neighbours += pairs
-        content += found
+        of_kinds += found
     totals = neighbours.sum(axis=1)
+    counts = np.append(totals[:-1] - 0.5 * (wall + 1), 0)
     information = np.log(neighbours * totals.sum() / np.outer(totals, totals))
     bridged = sum(map_shards(_sum_bridges, corpus.shards(tags), corpus.marks, information))
-    counts = np.append(totals[:-1] - 0.5 * (wall + 1), 0)
+    openness, capitals = of_kinds / np.maximum(counts, 1)
     return Traits(
         counts / counts.sum(),
-        content / np.maximum(counts, 1),
+        openness,
+        capitals,
         bridged / np.maximum(counts, 1),
         np.stack([information[wall], information[:, wall]]),
         neighbours,
@@ -63,17 +69,14 @@ def _stream(shard: Shard, marks: NDArray[np.bool_], wall: int) -> NDArray[np.int
 
 
 def _count_neighbours(
-    shard: Shard,
-    marks: NDArray[np.bool_],
-    wall: int,
-    is_content: NDArray[np.bool_],
+    shard: Shard, marks: NDArray[np.bool_], wall: int, kinds: NDArray[np.bool_]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Counts of [tag, next tag], and of [kind of word, tag]."""
     tokens, _, tags = shard
     stream, size = _stream(shard, marks, wall), wall + 1
     pairs = np.bincount(stream[:-1] * size + stream[1:], minlength=size * size)
-    return pairs.reshape(size, size), np.bincount(
-        tags[(is_content & ~marks)[tokens]], minlength=size
-    )
+    of_kinds = [np.bincount(tags[kind[tokens]], minlength=size) for kind in kinds]
+    return pairs.reshape(size, size), np.array(of_kinds)
 
 
 def _sum_bridges(shard: Shard, marks: NDArray[np.bool_], information: Floats) -> Floats:
