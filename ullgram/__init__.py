@@ -1,3 +1,59 @@
 """Learn a grammar from raw text, compile it for Link Grammar, and score it link by link."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ullgram.compiler import CompileSettings, check_dictionary, compile_grammar
+    from ullgram.errors import InputError, UllgramError
+    from ullgram.evaluate import (
+        ScoreSettings,
+        compare_dictionaries,
+        evaluate_dictionary,
+        score_parses,
+    )
+    from ullgram.experiment import learn_dictionary
+    from ullgram.grammar import Grammar, format_grammar, read_grammar
+    from ullgram.learn import Settings, learn_grammar
+    from ullgram.linkparser import Parser, ParseSettings, format_result, parse_sentences
+    from ullgram.parallel import using_workers
+    from ullgram.progress import showing_progress
+
 __version__ = "0.1.0"
+__all__ = [
+    "CompileSettings",
+    "Grammar",
+    "InputError",
+    "ParseSettings",
+    "Parser",
+    "ScoreSettings",
+    "Settings",
+    "UllgramError",
+    "check_dictionary",
+    "compare_dictionaries",
+    "compile_grammar",
+    "evaluate_dictionary",
+    "format_grammar",
+    "format_result",
+    "learn_dictionary",
+    "learn_grammar",
+    "parse_sentences",
+    "read_grammar",
+    "score_parses",
+    "showing_progress",
+    "using_workers",
+]
+
+# Lightest first, and imported only as far as needed: scoring need not wait for numba.
+_HOMES = "errors progress parallel grammar linkparser compiler evaluate learn experiment"
+
+
+def __getattr__(name: str) -> object:
+    for home in _HOMES.split() if name in __all__ else ():
+        if value := getattr(import_module(f"{__name__}.{home}"), name, None):
+            return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

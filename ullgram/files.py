@@ -3,7 +3,9 @@
 import gzip
 import os
 import sys
+import unicodedata
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,25 +38,29 @@ def suffix_of(path: StrPath) -> str:
 def read_text(path: StrPath, encoding: str | None = None) -> str:
     """The text of a file, a `.gz` file or standard input (`-`), without BOM or carriage returns.
 
-    Commands that read corpora pass `encoding`; formats that are always UTF-8 leave it out.
+    Commands that read corpora pass `encoding`, and get accents composed with their letters.
+    Formats that are always UTF-8 leave it out.
     """
     data = sys.stdin.buffer.read() if path == STANDARD_INPUT else Path(path).read_bytes()
     try:
         if str(path).lower().endswith(".gz"):
             data = gzip.decompress(data)
-        text = data.decode(encoding or "utf-8")
+        # A BOM declares UTF-8, also in a folder whose other files need `encoding`.
+        text = data.decode(encoding if encoding and not data.startswith(BOM_UTF8) else "utf-8")
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"damaged gzip file: {error}", path) from None
     except LookupError:
         raise UllgramError(f"unknown encoding {encoding!r}") from None
     except UnicodeDecodeError as error:
         remedy = "name its encoding with --encoding" if encoding else "save it as UTF-8"
+        remedy = f"leave it out if it is binary, or {remedy}" if b"\0" in data else remedy
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"not {error.encoding} text; {remedy}", path, line) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("holds NUL bytes: a binary file, or UTF-16 text", path, line)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text) if encoding else text
 
 
 @contextmanager
@@ -71,6 +77,10 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         with draft.open("xb") as stream:
             yield stream
         draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft)):  # a full disk names no file
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -76,9 +76,11 @@ def map_shards(
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError:
         raise UllgramError("--scheduler needs Dask: install ullgram's `dask` extra") from None
     try:
+        resolve_address(address)  # a Client that fails on this hangs when it is collected
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UllgramError(f"no Dask scheduler answers at {address}: {error}") from None

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from ullgram.corpus.tokeniser import STOPS
 
 SAMPLED_LINES = 20_000
 WRAP_WIDTHS = range(20, 161)
+LIST_CAPITALS = 0.75  # the share of lines that start with a capital, in a list of sentences
 FULL_LINE = 0.75  # of the width: text wrapped by hand or around long words is ragged
 
 _STOP = f"[{re.escape(''.join(sorted(STOPS)))}]"
@@ -73,18 +74,18 @@ def _wrap_width(text: str) -> int:
     """The width that the text was wrapped to, or 0 if each line ends a sentence.
 
     Wrapped text uses stops, yet most of its longest lines break off without one. In a list of
-    sentences, the longest lines have a stop as often as the others.
+    sentences, the longest lines have a stop as often as the others, or the lines that follow them
+    start with a capital.
     """
     lines = [line for _, line in islice(_body_lines(text), SAMPLED_LINES)]
     lengths = sorted(len(line) for line in lines if line)
     width = lengths[int(0.98 * len(lengths))] if lengths else 0
     if width not in WRAP_WIDTHS:
         return 0
-    full, others = list[str](), list[str]()
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if line:
-            (full if following and _is_full(line, following, width) else others).append(line)
-    broken_off = sum(not _ENDS_SENTENCE.search(line) for line in full)
+    full = [pair for pair in pairwise(lines) if all(pair) and _is_full(pair[0], pair[1], width)]
+    broken_off = sum(not _ENDS_SENTENCE.search(line) for line, _ in full)
+    capitals = sum(following[0].isupper() for _, following in full)
     with_stop = sum(bool(_HOLDS_STOP.search(line)) for line in lines)
-    punctuated = with_stop >= max(0.5 * len(others), 0.1 * len(lengths))
-    return width if punctuated and broken_off > 0.5 * len(full) else 0
+    punctuated = with_stop >= max(0.5 * (len(lengths) - len(full)), 0.1 * len(lengths))
+    is_list = broken_off <= 0.5 * len(full) or capitals >= LIST_CAPITALS * len(full)
+    return width if punctuated and not is_list else 0

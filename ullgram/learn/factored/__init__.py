@@ -52,7 +52,10 @@ def factored_grammar(
     pruning, outcome = choose_pruning(parses, tags, counted, worth, fixed)
     grammar = grammar_of(parses.corpus, counted, worth, pruning)
     grammar.about["pruning"] = " ".join(f"{k}={v}" for k, v in pruning._asdict().items())
-    grammar.about["held-back"] = f"unparsed={outcome.unparsed:.3f} sampled={outcome.sampled:.3f}"
+    if outcome:
+        grammar.about["held-back"] = (
+            f"unparsed={outcome.unparsed:.3f} sampled={outcome.sampled:.3f}"
+        )
     return grammar
 
 

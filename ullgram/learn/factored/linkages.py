@@ -59,7 +59,7 @@ def count_linkages(
             step, tag = 2 * side - 1, senses[head, sense]
             if tag < 0 or (width and not 0 < head + step * width < length):
                 continue
-            older, newer = latest[head, sense, place, side], len(states)
+            older, newer = int(latest[head, sense, place, side]), len(states)
             if width == 0:
                 states.append(int((tag * PLACES + place) * 2 + side))
                 ways.append(1.0)

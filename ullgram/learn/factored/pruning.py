@@ -21,6 +21,7 @@ from ullgram.parallel import map_shards
 LINKAGE_LIMIT = 1000  # link-parser's default
 NO_LIMIT = 1000
 HELD_BACK = 2000
+FEW_HELD_BACK = 10  # too few to choose by
 LONGEST_HELD_BACK = 30
 SENTENCES_IN_SHARD = 250
 REACH = 6  # about how many tokens a head can choose a dependent from
@@ -97,10 +98,13 @@ def choose_pruning(
     counted: Tally,
     worth: dict[Half, float],
     fixed: tuple[float | None, float | None, float | None],
-) -> tuple[Pruning, Outcome]:
+) -> tuple[Pruning, Outcome | None]:
     """Change one setting at a time, of those not `fixed`, while fewer sentences fare badly."""
     corpus, wall = parses.corpus, counted.senses.shape[1]
-    held = np.flatnonzero(corpus.lengths <= max(LONGEST_HELD_BACK, corpus.lengths.min()))
+    best = Pruning._make(start if v is None else v for v, start in zip(fixed, START, strict=True))
+    held = np.flatnonzero(corpus.lengths <= LONGEST_HELD_BACK)
+    if len(held) < 10 * FEW_HELD_BACK:
+        return best, None
     held = held[:: max(10, len(held) // HELD_BACK)]
     held_tags = tags[concatenated_ranges(corpus.starts[held], corpus.lengths[held])]
     sample = parses.select(held)
@@ -116,13 +120,12 @@ def choose_pruning(
 
     @cache
     def outcome(pruning: Pruning) -> Outcome:
-        senses = _sense_table(kept_senses(counted.senses[words], pruning.least_sense), wall)
+        senses = sense_table(kept_senses(counted.senses[words], pruning.least_sense), wall)
         limits = length_limits(counted.lengths, pruning.length_share)
         counts = map_shards(_count_shard, shards, senses, trie, pruning.least_worth, limits)
         linkages = np.concatenate(list(counts))
         return Outcome(float(np.mean(linkages == 0)), float(np.mean(linkages > LINKAGE_LIMIT)))
 
-    best = Pruning._make(start if v is None else v for v, start in zip(fixed, START, strict=True))
     while True:
         tried = [best]
         for name, choices, given in zip(Pruning._fields, CHOICES, fixed, strict=True):
@@ -138,7 +141,7 @@ def choose_pruning(
         best = better
 
 
-def _sense_table(senses: sparse.csr_array, wall: int) -> NDArray[np.int32]:
+def sense_table(senses: sparse.csr_array, wall: int) -> NDArray[np.int32]:
     """A row of tags for the wall, then for each word, filled up with -1."""
     sizes = np.diff(senses.indptr)
     table = np.full((len(sizes) + 1, sizes.max()), -1, np.int32)

@@ -53,6 +53,8 @@ def link_penalties(traits: Traits) -> Floats:
     # Function words take few away from their lean, or on a side where they often end a phrase.
     penalty[1 - lean] += function[:, None]
     penalty += 3 * (function * _above(at_edge, -0.3, steepness=5))[..., None]
+    # They seldom link to each other.
+    penalty += 0.7 * np.outer(function, function)
     # Of two words, the one that is more easily left out is the dependent.
     more_reducible = _above(reducibility[:, None], reducibility, steepness=5)
     penalty += 2.5 * modifier[:, None] * more_reducible

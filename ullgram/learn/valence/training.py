@@ -17,7 +17,8 @@ from ullgram.parallel import map_shards
 from ullgram.progress import track
 
 SHARDS = 8
-LATE_SHARING = 0.3
+LATE_SHARING = 0.5
+PARSING_POWER = 1.6  # times the length power: in doubt, the shorter link is the safer
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def train(phrases: Sequence[Tags], traits: Traits, settings: ValenceSettings) ->
         shared = settings.sharing * (1 if done < settings.rounds // 2 else LATE_SHARING)
         attach, stop = _estimate(links, childless, traits.shares, similar, shared)
         model = Model((attach * prior).astype(np.float32, order="C"), stop, by_length)
-    return model
+    return model._replace(by_length=by_length**PARSING_POWER)
 
 
 def _expected_counts(phrases: Sequence[Tags], model: Model) -> tuple[NDArray[np.float32], ...]:
