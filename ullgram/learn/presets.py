@@ -43,9 +43,16 @@ _ULL: dict[str, object] = {
 _ULL_ILE = _ULL | {"clusterer": "ile", "trim.level": "auto", "trim.heaviest": "large"}
 _ULL_POOLED = _ULL | {"disjuncts.min_count": 2, "compile.min_probability": 5e-5}
 
+_FAST: dict[str, object] = {
+    "exchange.passes": 3,
+    "context.senses": 1,
+    "valence.rounds": 12,
+    "valence.phrases": 50_000,
+}
+
 PRESETS = {
     "default": Preset("Exchange classes, valence parses and a factored grammar", {}),
-    "fast": Preset("The default method, with less training", {}),
+    "fast": Preset("The default method, with less training and no word senses", _FAST),
     "verbatim": Preset("Keep words apart, to repeat given parses", {"builder": "verbatim"}),
     "mst-fuzz": Preset("The report's micro-fuzz-unk", _REPORT | {"clusterer": "fuzz"}),
     "mst-discrim": Preset("The report's micro-discrim-unk", _REPORT | {"clusterer": "discrim"}),
