@@ -83,6 +83,15 @@ def test_output_does_not_depend_on_hashing(ullgram, tmp_path):
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 
+def test_a_local_folder_goes_before_a_shipped_grammar(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shipped = resolve_dictionary("tiny")
+    (tmp_path / "tiny").mkdir()
+    assert resolve_dictionary("tiny") == shipped  # it is no dictionary yet
+    compile_grammar(parse_grammar(TEXT), "tiny")
+    assert resolve_dictionary("tiny") == str(tmp_path.resolve() / "tiny")
+
+
 def test_names_resolve(tmp_path):
     (tmp_path / "g.ulg").write_text(TEXT)
     first = resolve_dictionary(tmp_path / "g.ulg")

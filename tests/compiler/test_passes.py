@@ -44,7 +44,8 @@ def test_mutual_information_and_no_costs(build):
 
 @pytest.mark.parametrize("form", ["text", "sqlite"])
 def test_no_cost_is_lost_to_the_cutoff(build, parse, form):
-    grammar = """class a ;; words a ;; rule A+ count 1 ;; B+ count 1e15 ;; C+ cost 500 ;; D+ cost 1e-05
+    grammar = """class a ;; words a ;; rule A+ count 1 ;; B+ count 1e15
+        C+ cost 500 ;; D+ cost 1e-05
         class b ;; words b ;; rule A- ;; class c ;; words c ;; rule B-
         class d ;; words d ;; rule C- ;; class e ;; words e ;; rule D-"""
     rare, common, huge, tiny = parse(build(grammar, format=form), "a b", "a c", "a d", "a e")

@@ -25,8 +25,8 @@ SPLITS = {
     "so********* it\u200bis": "so * * * * * * * * * it is",
     f"(10{'.' * 99}7, a{'*' * 30}b": f"( 10 {'.' * 99} 7 , a {'*' * 30} b",
 }
-AWKWARD = r"""x.com /a/ / user_id 50% a";b a":b #define #include LEFT-WALL RIGHT-WALL .a a._x _ _a_ % "
-    <noun> <w> UNLIMITED-CONNECTORS LENGTH-LIMIT-2 and or ( [x] a\_b \* ; : it's n't U.S. .. ...
+AWKWARD = r"""x.com /a/ / user_id 50% a";b a":b #define #include LEFT-WALL RIGHT-WALL .a a._x _
+    _a_ % " <noun> <w> UNLIMITED-CONNECTORS LENGTH-LIMIT-2 and or ( [x] a\_b \* ; : it's n't U.S. .. ...
     ping-pong a= 1.5 ß İ ǅ 😀 <SPELLING-1> <dictionary-locale> x.""".split()  # noqa: SIM905
 
 
@@ -72,7 +72,8 @@ def test_real_books_split_alike(build, parse, outside_data):
 def assert_words_survive(build, parse, words, form):
     """Each word has a link type of its own, which shows what entry it reached."""
     grammar = parse_grammar(
-        "ulg 1\nunknown any in other\nclass other\nwords zzother\nrule X-\nclass head\nwords zzhead\n"
+        "ulg 1\nunknown any in other\nclass other\nwords zzother\nrule X-\n"
+        + "class head\nwords zzhead\n"
         + "".join(f"rule L-{number}+\n" for number in range(len(words)))
         + "rule X+\n"
         + "".join(f"class c{number}\nrule L-{number}-\n" for number in range(len(words)))
@@ -159,7 +160,8 @@ def test_both_cases_of_a_word_give_one_linkage(build, parse, form):
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
 def test_capitals_and_abbreviations_find_their_class(build, parse, monkeypatch, locale):
     monkeypatch.setenv("LC_ALL", locale)
-    grammar = """abbreviations Mr. etc. ;; unknown capital in name ;; unknown mark in name ;; unknown any in other
+    grammar = """abbreviations Mr. etc. ;; unknown capital in name
+        unknown mark in name ;; unknown any in other
         class low ;; words will=90 the=99 он=5 etc. "\\"" ;; rule A- ;; () ;; and A+ ;; ()
         class name ;; words Will=3 Mr. ;; rule A- ;; () ;; and A+ ;; ()
         class other ;; rule A- ;; () ;; and A+ ;; () ;; link A max 1"""

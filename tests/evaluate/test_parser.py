@@ -255,3 +255,10 @@ def test_a_regex_guess_is_an_unknown_word(dictionary):
     (folder / "4.0.regex").write_text("NUMBERS: /^[0-9]+$/\n")
     [result] = parse(folder, "12 b")
     assert (result.unknown, result.sentence.categories) == (((0, 2),), ("x", ""))
+
+
+def test_the_output_never_replaces_the_input(ullgram, animals, write):
+    corpus = write("corpus.txt", "the dog slept .\n")
+    result = ullgram("parse", animals, "-i", corpus, "-o", corpus, status=2)
+    assert "also the input" in result.stderr
+    assert corpus.read_text() == "the dog slept .\n"

@@ -139,6 +139,12 @@ def test_filters_count_what_they_skip(score, settings, reason):
     assert (result.skipped, result.sentences, result.f1) == ({reason: 1}, 2, 1)
 
 
+def test_a_sentence_past_the_limit_is_skipped_and_counted(score):
+    parses = ull("a b", (1, 2)) + ull("a " * 1000, (1, 2)) + ull("b " * 1001, (1, 2))
+    result = score(parses, parses)
+    assert (result.skipped, len(result.scored)) == ({"length": 1}, 2)
+
+
 def test_batch_files_give_accept_and_reject_rates(animals, write):
     text = "!batch\n% a comment\nthe dog ran\ndog ran\n*ran the dog\n*a zebra ran\n*a cat ran\n"
     result = evaluate(animals, write("pets.batch", text), animals)

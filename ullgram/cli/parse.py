@@ -1,10 +1,12 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ullgram.cli._arguments import as_typed
 from ullgram.cli._options import encoding_option, worker_options
 from ullgram.cli._scoring import diagram_width, layout_option, parse_options
 
@@ -56,13 +58,16 @@ def command(
     folder = dictionary_folder(dictionary)
     results: Iterable[ParseResult]
     if words:
-        results = parse_sentences(folder, [_decoded(" ".join(words))], parsing)
+        results = parse_sentences(folder, [as_typed(" ".join(words))], parsing)
     elif not corpora and not output and sys.stdin.isatty():
         results = _typed(dictionary, parsing)
     else:
         from ullgram.evaluate.corpora import load_corpora
 
         loaded = load_corpora(corpora or STANDARD_INPUT, **reading)
+        inputs = {path for corpus in loaded for path in corpus.paths} - {STANDARD_INPUT}
+        if output and Path(output).resolve() in {Path(path).resolve() for path in inputs}:
+            raise click.UsageError(f"{output} is also the input; name another output")
         texts = [sentence.text for corpus in loaded for sentence in corpus.sentences]
         results = _tallied(parse_sentences(folder, texts, parsing))
         if output or not sys.stdout.isatty():
@@ -79,14 +84,6 @@ def command(
             target.write(format_result(result, form).encode(errors="replace"))
 
 
-def _decoded(typed: str) -> str:
-    """In an ASCII locale, Python hands over other bytes as surrogates."""
-    try:
-        return typed.encode(errors="surrogateescape").decode()
-    except UnicodeError:
-        raise click.UsageError("the sentence is not UTF-8 text") from None
-
-
 def _compressed(stream: Any, name: str) -> Any:
     from contextlib import nullcontext
     from gzip import GzipFile
@@ -99,7 +96,7 @@ def _typed(dictionary: str, parsing: "ParseSettings") -> Iterator["ParseResult"]
 
     click.echo("Type a sentence on each line; Ctrl-D ends.", err=True)
     with Parser(dictionary, parsing, workers=1) as parser:
-        yield from (parser.parse(_decoded(line.strip())) for line in sys.stdin if line.strip())
+        yield from (parser.parse(as_typed(line.strip())) for line in sys.stdin if line.strip())
 
 
 def _tallied(results: Iterable["ParseResult"]) -> Iterator["ParseResult"]:

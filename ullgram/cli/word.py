@@ -1,5 +1,7 @@
 import click
 
+from ullgram.cli._arguments import as_typed
+
 
 @click.command()
 @click.argument("dictionary", metavar="DICT")
@@ -20,7 +22,7 @@ def command(dictionary: str, words: tuple[str, ...], most: int) -> None:
     from ullgram.compiler import look_up, read_dictionary
 
     loaded, missing = read_dictionary(dictionary), []
-    for word in words:
+    for word in map(as_typed, words):
         senses = look_up(loaded, word, most)
         missing += [] if senses else [word]
         for sense in senses:
@@ -28,9 +30,8 @@ def command(dictionary: str, words: tuple[str, ...], most: int) -> None:
             where = f"{sense.place.path}:{sense.place.line}"
             click.echo(f"{word}: class {sense.name}{cost}, as {sense.entry} ({where})")
             more = " ..." * (len(sense.mates) > most)
-            click.echo(
-                f"  class-mates ({len(sense.mates):,}): {' '.join(sense.mates[:most])}{more}"
-            )
+            mates = " ".join(sense.mates[:most]) or "none"
+            click.echo(f"  class-mates ({len(sense.mates):,}): {mates}{more}")
             click.echo(f"  disjuncts ({sense.count:,}):")
             for disjunct in sense.disjuncts:
                 click.echo(f"  {disjunct.cost:7.2f}  {disjunct}")

@@ -14,6 +14,7 @@ from ullgram.errors import UllgramError
 from ullgram.grammar.model import Connector, Target, WordClass
 
 LONGEST_CHAIN = 64  # of pairs that share a link type
+MAX_OPTIONS = 10_000_000  # over all classes' connectors, of the senses that each could mean
 
 Pair = tuple[int, int]  # the left class and the right one
 Options = dict[Pair, float]  # with the count of the named word in the class at the far end
@@ -49,6 +50,12 @@ def _mutual_options(
         named[Target.WORD_CLASS, word_class.name][number] = 0
         for word, count in word_class.words.items():
             named[Target.WORD, word][number] = count or 0
+    meant = (named.get((each.target, each.name), ()) for connectors in held for each in connectors)
+    if sum(map(len, meant)) > MAX_OPTIONS:
+        raise UllgramError(
+            f"connectors that name words could mean over {MAX_OPTIONS:,} pairs of classes; "
+            "put words in fewer classes, or name the classes instead"
+        )
     candidates = [
         {
             connector: {

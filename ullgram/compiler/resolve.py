@@ -8,8 +8,8 @@ from pathlib import Path
 from ullgram.compiler.build import compile_grammar
 from ullgram.compiler.folder import DATABASE
 from ullgram.errors import UllgramError
-from ullgram.files import GRAMMARS, StrPath, cache_folder, read_text
-from ullgram.grammar.reader import grammar_path, parse_grammar
+from ullgram.files import StrPath, cache_folder, read_text
+from ullgram.grammar.reader import grammar_path, parse_grammar, shipped_grammars
 
 _PACKAGE = Path(__file__).parent.parent
 _COMPILER_SOURCES = ("compiler/*.py", "grammar/*.*", "corpus/tokeniser.py")
@@ -39,11 +39,10 @@ def locate(name: StrPath) -> Path:
 
         if _is_dictionary(languages_folder() / name):
             return languages_folder() / name
-    shipped = ", ".join(sorted(each.stem for each in GRAMMARS.glob("*.ulg")))
     problem = "holds no 4.0.dict or dict.db" if path.is_dir() else "does not exist"
     raise UllgramError(
         f"{name} {problem}; give a dictionary folder, a .ulg file, a Link Grammar language "
-        f"such as en, or a shipped grammar ({shipped})"
+        f"such as en, or {shipped_grammars()}"
     )
 
 

@@ -12,9 +12,11 @@ from ullgram.compiler.names import class_labels, connector_names, distinct, subs
 from ullgram.compiler.plan import Plan
 from ullgram.compiler.vocabulary import UNKNOWN_WORD, Vocabulary, case_pairs
 from ullgram.corpus.tokeniser import literal, packed
+from ullgram.errors import UllgramError
 from ullgram.grammar.model import WALL_CLASS, Shape
 from ullgram.grammar.shapes import shape_pattern
 
+MAX_CLASS_DISJUNCTS = 1_000_000_000
 REGEX_BYTES = 4000
 LONGEST_LINK = 253  # a longer limit is none
 CASELESS_WORDS = 100
@@ -33,6 +35,12 @@ _UNWRITABLE = re.compile(
 
 
 def text_files(plan: Plan) -> dict[str, str]:
+    for category in plan.lexicon.categories:
+        if category.disjunct_count() > MAX_CLASS_DISJUNCTS:
+            raise UllgramError(
+                f"the factors of class {category.name!r} multiply to over {MAX_CLASS_DISJUNCTS:,} "
+                "disjuncts, more than link-parser can hold; write fewer, or prune with --min-count"
+            )
     vocabulary = plan.vocabulary
     stuck = sorted(filter(_UNWRITABLE.search, vocabulary.kept_whole & vocabulary.senses.keys()))
     vocabulary.remove(stuck, "that neither an entry nor a regex can define", plan.summary)

@@ -20,7 +20,6 @@ from ullgram.files import STANDARD_INPUT, StrPath, read_text
 Layout = Literal["auto", "lines", "prose"]
 
 PROSE_SENTENCES_PER_LINE = 1.5  # a list of sentences has stops inside a few of its lines
-LIST_CAPITALS = 0.75  # the share of its lines that start with a capital
 
 _COMMENT = re.compile(r"^#.*", re.M)
 
@@ -65,7 +64,7 @@ def load_corpus(
     if len(kinds) > 1:
         raise InputError("the folder mixes text and parses; name files of one kind", name)
     if not corpus.sentences and not corpus.starred:
-        raise InputError("holds no sentences", name)
+        raise InputError("holds no sentences", "standard input" if name == STANDARD_INPUT else name)
     corpus.has_parses = kinds.pop()
     return corpus
 
@@ -115,8 +114,5 @@ def _plain_sentences(text: str, layout: Layout) -> tuple[list[Sentence], bool]:
         return lines, False
     sentences = split_sentences(text)
     holds_paragraphs = len(sentences) > PROSE_SENTENCES_PER_LINE * len(lines)
-    # Lists of test sentences often lack stops, which makes them look wrapped.
-    capitals = sum(line.text[0].isupper() for line in lines)
-    wrapped = capitals < LIST_CAPITALS * len(lines) and is_wrapped(text)
-    is_prose = layout == "prose" or holds_paragraphs or wrapped
+    is_prose = layout == "prose" or holds_paragraphs or is_wrapped(text)
     return sentences if is_prose else lines, is_prose

@@ -13,6 +13,7 @@ from ullgram.evaluate.settings import ScoreSettings, link_type
 from ullgram.evaluate.statistics import Counts
 from ullgram.linkparser import Linkage, ParseResult, Status
 
+MAX_SCORED_TOKENS = 1000  # the random baseline and the diagrams grow with its square
 MISSING = "missing"  # the status of a sentence that the test parses lack
 
 Pair = tuple[int, int]
@@ -48,8 +49,8 @@ def as_result(sentence: Sentence) -> ParseResult:
 
 
 def is_too_long(sentence: Sentence, settings: ScoreSettings) -> bool:
-    limit = settings.max_length
-    return limit is not None and max(len(sentence.spans), len(sentence.text.split())) > limit
+    limit = min(settings.max_length or MAX_SCORED_TOKENS, MAX_SCORED_TOKENS)
+    return max(len(sentence.spans), len(sentence.text.split())) > limit
 
 
 def filtered_out(

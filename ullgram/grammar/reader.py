@@ -10,8 +10,8 @@ from typing import Any
 from lark import Token, Transformer, UnexpectedInput
 
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
-from ullgram.errors import InputError
-from ullgram.files import GRAMMARS, StrPath, read_text
+from ullgram.errors import InputError, UllgramError
+from ullgram.files import GRAMMARS, STANDARD_INPUT, StrPath, read_text
 from ullgram.garbage import gc_paused
 from ullgram.grammar.model import (
     WALL_CLASS,
@@ -78,8 +78,17 @@ def grammar_path(name: StrPath) -> StrPath:
     return name
 
 
+def shipped_grammars() -> str:
+    names = ", ".join(sorted(each.stem for each in GRAMMARS.glob("*.ulg")))
+    return f"a shipped grammar ({names})"
+
+
 def read_grammar(name: StrPath) -> Grammar:
+    """`name` is a file, a folder that `learn` wrote, a shipped grammar or `-`."""
     path = grammar_path(name)
+    if path != STANDARD_INPUT and (Path(path).is_dir() or not Path(path).exists()):
+        problem = "holds no grammar.ulg" if Path(path).is_dir() else "does not exist"
+        raise UllgramError(f"{name} {problem}; give a .ulg file or {shipped_grammars()}")
     return parse_grammar(read_text(path), path)
 
 

@@ -19,11 +19,15 @@ from ullgram.errors import UllgramError
 from ullgram.linkparser.engine import Engine
 from ullgram.linkparser.results import ParseSettings
 
+MAX_MEMORY_BYTES = 8 << 30  # past it, a sentence crashes its worker and not the machine
+
 
 def main(folder: str, settings_json: str) -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="ascii")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # the library prints there
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # a lower limit is already in force
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     with suppress(locale.Error):  # the library falls back on this locale to lower capitals
         locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     requests: SimpleQueue[bytes] = SimpleQueue()

@@ -47,7 +47,7 @@ def import_dictionary(dictionary: Dictionary) -> Grammar:
             for cost, left, right in cheapest_disjuncts(factor, factor.count)
         ]
 
-    firsts = [entry.name or words[0] for entry, words in classes if words]
+    firsts = [entry.name or min(words, key=_naming_order) for entry, words in classes if words]
     names = distinct(firsts, "-", [WALL_CLASS])
     word_classes = [
         WordClass(
@@ -65,6 +65,11 @@ def import_dictionary(dictionary: Dictionary) -> Grammar:
         tokeniser=Tokeniser(suffixes=suffixes),
         about={"imported": dictionary.path.name},
     )
+
+
+def _naming_order(word: str) -> tuple[bool, int]:
+    """A short word is likely a common one, and so stands for its class."""
+    return not (word.isalpha() and len(word) > 2), len(word)
 
 
 def _is_clitic(letters: str) -> bool:
