@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from ullgram.grammar.model import Target
 from ullgram.learn import Run, Settings, Source, learn_grammar
+from ullgram.learn.class_files import read_classes
 from ullgram.learn.published import greedy
 from ullgram.learn.published.counting import word_vectors
 from ullgram.learn.published.majority import MajoritySettings, majority, shrunk, votes_needed
@@ -192,6 +193,7 @@ def test_identical_entries_ignore_counts(sections_of):
     [
         {"clusterer": "ale", "ale.classes": 3, "ale.words": 9, "ale.unit_length": True},
         {"clusterer": "ale", "ale.classes": 3},
+        {"clusterer": "ale", "ale.classes": 3, "ale.features": "disjuncts", "ale.counts": True},
         {"clusterer": "linkage", "linkage.classes": 3, "linkage.words": 9, "linkage.measure": "vi"},
         {"clusterer": "kmeans", "kmeans.classes": 3},
     ],
@@ -202,6 +204,16 @@ def test_planted_classes_are_found(sections_of, changes):
     run = Run(Source(sections), Settings(changes=changes | {"trim.linkable": False}))
     expected = [" ".join(f"{kind}{n}" for n in range(4)) for kind in "abc"]
     assert members(run.get("clustering"), sections.words) == expected
+
+
+def test_ale_finds_the_classes_of_ull_s_own_learner(outside_data):
+    run = Run(Source(outside_data / "parses"), Settings("ull-ale"))
+    theirs = read_classes(outside_data / "ull" / "learned-ale50" / "cat_tree.txt")
+    ours = dict(zip(run.source.vocabulary.words, run.get("classes"), strict=True))
+    shared = [word for word in theirs if word in ours]
+    sides = [ours[word] for word in shared], [theirs[word][0] for word in shared]
+    one, other = (np.triu(np.equal.outer(side, side), 1) for side in sides)
+    assert 2 * np.sum(one & other) / (one.sum() + other.sum()) > 0.5  # F1 over pairs of words
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,8 @@ class TreeSettings:
 
 @dataclass(frozen=True)
 class AleSettings(TreeSettings):
+    features: Literal["connectors", "disjuncts"] = "connectors"
+    counts: bool = False  # ULL asks only whether a word has a feature
     unit_length: bool = False  # compare directions, so that frequency does not decide
 
 
@@ -67,9 +69,14 @@ def identical_entries(sections: Sections) -> Labels:
 
 
 def agglomerative_entries(sections: Sections, settings: AleSettings) -> Labels:
-    """ULL's ALE: Ward's agglomeration of the words' counts."""
+    """ULL's ALE: Ward's agglomeration of words by the connectors that they have."""
     rows = sections.commonest()
-    vectors = unit_rows(sections.counts[rows]) if settings.unit_length else sections.counts[rows]
+    vectors = sections.counts[rows]
+    if settings.features == "connectors":
+        uses = np.ones(len(sections.connectors)), sections.connectors, sections.starts
+        vectors = vectors @ csr_array(uses, (vectors.shape[1], 2 * len(sections.words)))
+    vectors = vectors if settings.counts else vectors.sign()
+    vectors = unit_rows(vectors) if settings.unit_length else vectors
     common = np.arange(min(settings.words, len(rows)))
     products = over_shared(vectors, common, common, PRODUCT)
     squares = products.diagonal()
