@@ -26,8 +26,8 @@ SPLITS = {
     f"(10{'.' * 99}7, a{'*' * 30}b": f"( 10 {'.' * 99} 7 , a {'*' * 30} b",
 }
 AWKWARD = r"""x.com /a/ / user_id 50% a";b a":b #define #include LEFT-WALL RIGHT-WALL .a a._x _
-    _a_ % " <noun> <w> UNLIMITED-CONNECTORS LENGTH-LIMIT-2 and or ( [x] a\_b \* ; : it's n't U.S. .. ...
-    ping-pong a= 1.5 ß İ ǅ 😀 <SPELLING-1> <dictionary-locale> x.""".split()  # noqa: SIM905
+    _a_ % " <noun> <w> UNLIMITED-CONNECTORS LENGTH-LIMIT-2 and or ( [x] a\_b \* ; : it's n't U.S.
+    .. ... ping-pong a= 1.5 ß İ ǅ 😀 <SPELLING-1> <dictionary-locale> x.""".split()  # noqa: SIM905
 
 
 def chain(words, tokeniser):

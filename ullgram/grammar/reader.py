@@ -53,9 +53,10 @@ _ITEM = {
     "CLASSES": re.compile(rf"({_QUOTED}|[^\s=]+)(?:=(?P<count>\S+))?"),
 }
 _CONNECTOR = re.compile(rf"(@?)(<?)({_QUOTED}|[^\s&>]+)>?([-+])")
+_ONE_CONNECTOR = rf'(?:[^\s"`%&]++|{_QUOTED})++'
 _ALTERNATIVE = re.compile(
-    rf"^[^\S\n]*+(\(\)|(?:{_QUOTED}|[^\"`%\n])*?[-+](?![^\s%]))"
-    r"(?:[^\S\n]+count\s+(?P<count>\S+))?(?:[^\S\n]+cost\s+(\S+))?[^\S\n]*(?:%.*)?$",
+    rf"^[^\S\n]*+({_ONE_CONNECTOR}(?:[^\S\n]*+&\s*+{_ONE_CONNECTOR})*+)"
+    r"(?:[^\S\n]++count\s++(?P<count>\S++))?(?:[^\S\n]++cost\s++(\S++))?",
     re.MULTILINE,
 )
 
@@ -227,10 +228,11 @@ class _Builder(Transformer[Token, Any]):
         return alternatives
 
     def _sequence(self, written: str, offset: int) -> tuple[Connector, ...]:
-        connectors = tuple(
-            self._connectors.get(match[0]) or self._connector(match, offset + match.start())
-            for match in _CONNECTOR.finditer(written)
-        )
+        try:
+            connectors = tuple(map(self._connectors.__getitem__, written.split(" & ")))
+        except KeyError:  # a new connector, or other spacing
+            found = _CONNECTOR.finditer(written)
+            connectors = tuple(self._connector(match, offset + match.start()) for match in found)
         self._sequences[written] = connectors
         return connectors
 
