@@ -29,7 +29,7 @@ GENTLE_ROUNDS = 3  # a new sense needs a few rounds to reach its share
 @dataclass(frozen=True)
 class ContextSettings:
     senses: Annotated[int, Range(1, 16)] = 4  # the most for one word
-    least_share: Share = 0.1  # of a word's tokens, for a sense to be kept
+    least_share: Share = 0.05  # of a word's tokens, for a sense to be kept
     most_alike: Share = 0.6  # classes more alike than this count as one sense
     rounds: Positive = 6
 

@@ -23,14 +23,14 @@ FREQUENT_SHARE = 0.02  # of an average class's tokens: above it, a word tries ev
 @dataclass(frozen=True)
 class ExchangeSettings:
     classes: Annotated[int, Range(2, MOST_CLASSES)] | None = None  # by default, by corpus size
-    passes: Positive = 8
+    passes: Positive = 4
 
 
 def exchange_classes(
     corpus: Corpus, settings: ExchangeSettings = ExchangeSettings(), seed: int = 0
 ) -> NDArray[np.int32]:
     """Classes that make a class-bigram model most likely, numbered by frequency."""
-    count = settings.classes or int(np.clip(0.85 * len(corpus.tokens) ** (1 / 3), 8, 200))
+    count = settings.classes or int(np.clip(0.6 * len(corpus.tokens) ** (1 / 3), 8, 128))
     units = pooled_units(corpus)
     classes = cluster_bigrams(count_bigrams(corpus, units), count, settings.passes, seed)[units]
     order = np.argsort(-np.bincount(classes, corpus.counts), kind="stable")

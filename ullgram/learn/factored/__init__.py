@@ -51,11 +51,9 @@ def factored_grammar(
     worth = worth_of_halves(counted)
     pruning, outcome = choose_pruning(parses, tags, counted, worth, fixed)
     grammar = grammar_of(parses.corpus, counted, worth, pruning)
-    grammar.about["pruning"] = " ".join(f"{k}={v}" for k, v in pruning._asdict().items())
-    if outcome:
-        grammar.about["held-back"] = (
-            f"unparsed={outcome.unparsed:.3f} sampled={outcome.sampled:.3f}"
-        )
+    for name, record in (("pruning", pruning), ("held-back", outcome)):
+        if record:
+            grammar.about[name] = " ".join(f"{k}={v:.3g}" for k, v in record._asdict().items())
     return grammar
 
 

@@ -25,6 +25,7 @@ FEW_HELD_BACK = 10  # too few to choose by
 LONGEST_HELD_BACK = 30
 SENTENCES_IN_SHARD = 250
 REACH = 6  # about how many tokens a head can choose a dependent from
+SAMPLING_HARM = 3  # other text has longer sentences and more unknown words, so far more is sampled
 FEW_LINKS = 30  # too few to say how long links of a type get
 
 
@@ -36,17 +37,22 @@ class Pruning(NamedTuple):
 
 CHOICES = (
     (0.0001, 0.0005, 0.001, 0.002, 0.003, 0.005, 0.008, 0.013, 0.02, 0.05),
-    (0.05, 0.1, 0.2, 0.3, 0.4, 0.51),
+    (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.51),
     (0.97, 0.99, 0.998),
 )
-START = Pruning(0.003, 0.1, 0.99)
+START = Pruning(0.003, 0.15, 0.99)
 
 
 class Outcome(NamedTuple):
-    """Shares of the held-back sentences."""
+    """Shares of the held-back sentences, and of the tokens."""
 
     unparsed: float
     sampled: float
+    senses_lost: float
+
+    @property
+    def harm(self) -> float:
+        return self.unparsed + SAMPLING_HARM * self.sampled + self.senses_lost
 
 
 def worth_of_halves(counted: Tally) -> dict[Half, float]:
@@ -121,10 +127,12 @@ def choose_pruning(
     @cache
     def outcome(pruning: Pruning) -> Outcome:
         senses = sense_table(kept_senses(counted.senses[words], pruning.least_sense), wall)
+        is_kept = (senses[numbers + 1] == held_tags[:, None]).any(axis=1)
         limits = length_limits(counted.lengths, pruning.length_share)
         counts = map_shards(_count_shard, shards, senses, trie, pruning.least_worth, limits)
         linkages = np.concatenate(list(counts))
-        return Outcome(float(np.mean(linkages == 0)), float(np.mean(linkages > LINKAGE_LIMIT)))
+        faults = linkages == 0, linkages > LINKAGE_LIMIT, ~is_kept
+        return Outcome(*(float(np.mean(fault)) for fault in faults))
 
     while True:
         tried = [best]
@@ -135,7 +143,7 @@ def choose_pruning(
                 tried += [
                     Pruning._make((best._asdict() | {name: value}).values()) for value in nearby
                 ]
-        better = min(tried, key=lambda pruning: sum(outcome(pruning)))
+        better = min(tried, key=lambda pruning: outcome(pruning).harm)
         if better == best:
             return best, outcome(best)
         best = better

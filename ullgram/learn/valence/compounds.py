@@ -15,7 +15,7 @@ from ullgram.learn.valence.kernels import Tags
 from ullgram.learn.valence.prior import kinds_of
 from ullgram.learn.valence.traits import Traits
 
-LEAST_AFFIXED = 0.15  # the share of a tag's tokens that come straight after an affix
+LEAST_AFFIXED = 0.09  # the share of a tag's tokens that come straight after an affix
 
 Heads = NDArray[np.int16]
 

@@ -36,7 +36,7 @@ def kinds_of(traits: Traits) -> Kinds:
         lean,
         opener=1.0 * (shares == 0),
         function=function,
-        affix=function * _above(on_content, 0.85, steepness=25),
+        affix=function * _above(on_content, 0.78, steepness=25),
         modifier=content * _above(reducibility, -0.7, steepness=6),
         essential=content * (1 - _above(reducibility, -1.5, steepness=3)),
     )

@@ -11,7 +11,7 @@ from ullgram.parallel import map_shards
 
 Floats = NDArray[np.float64]
 
-FUNCTION_SHARE = 0.6  # the commonest words, that make up this share of the text
+FUNCTION_SHARE = 0.55  # the commonest words, that make up this share of the text
 SIMILARITY_POWER = 6.7
 
 
