@@ -7,7 +7,6 @@ import ullgram
 from ullgram.corpus import arrays
 from ullgram.corpus.text import corpus_of
 from ullgram.learn import Run, Settings, Source
-from ullgram.learn.factored import grammar_of
 from ullgram.learn.factored.halves import tally
 from ullgram.learn.factored.linkages import Trie, count_linkages
 from ullgram.learn.factored.pruning import (
@@ -17,6 +16,7 @@ from ullgram.learn.factored.pruning import (
     sense_table,
     worth_of_halves,
 )
+from ullgram.learn.factored.rules import grammar_of
 from ullgram.learn.shapes import find_shapes
 from ullgram.learn.valence.chart import LEFT, RIGHT
 from ullgram.learn.valence.prior import kinds_of

@@ -16,16 +16,21 @@ from ullgram.parallel import map_shards
 from ullgram.progress import track
 
 LEFT, RIGHT = 0, 1
-ON_WALL = 2  # a token's place: LEFT of its head, RIGHT of it, or a punctuation mark on the wall
-PLACES = 3
+# A token's place is LEFT of its head or RIGHT of it, or one of these.
+ON_WALL = 2  # a punctuation mark that hangs on the wall
+FRONTED = 3  # a word RIGHT of its head that takes a mark on its own right
+PLACES = 4
+# A dependent's role is its tag times KINDS, plus its kind. It is FAR if some of its own dependents
+# lie between it and its head. That lets costs prefer short links, which they otherwise could not.
+NEAR, FAR, FRONT = range(KINDS := 3)
 FARTHEST = 32  # longer links count as this long
 
 
 class Half(NamedTuple):
     """A token's dependents on one side. The wall has the last tag; its half leaves out marks.
 
-    A dependent's role is twice its tag, plus 1 if some of its own dependents lie between it and its
-    head. That tells near links from far ones, which a dictionary's costs otherwise could not.
+    A FRONTED word's right half stops before the mark. The rest hardly depends on the word, so all
+    classes share these tails, which are filed as halves of a FRONTED wall.
     """
 
     tag: int
@@ -36,7 +41,7 @@ class Half(NamedTuple):
 
 class Tally(NamedTuple):
     halves: Counter[Half]
-    lengths: NDArray[np.int64]  # [dependent's role, its place, link length]
+    lengths: NDArray[np.int64]  # [dependent's role, its side, link length]
     senses: sparse.csr_array  # [word, tag]
     neighbours: NDArray[np.int64]  # [tag, next tag], with the wall between sentences
 
@@ -49,7 +54,7 @@ class _ShardTally(NamedTuple):
 
 
 def tally(parses: Parses, tags: NDArray[np.uint16], wall: int) -> Tally:
-    runs, lengths = Counter[tuple[int, ...]](), np.zeros((2 * wall, 2, FARTHEST + 1), np.int64)
+    runs, lengths = Counter[tuple[int, ...]](), np.zeros((KINDS * wall, 2, FARTHEST + 1), np.int64)
     neighbours = np.zeros((wall + 1, wall + 1), np.int64)
     shards = list(_shards(parses, tags))
 
@@ -130,28 +135,44 @@ def _list_halves(
     wall: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
     """Each half as a run of numbers, where the runs start, and the links' lengths."""
-    halves = 2 * (len(tags) + len(starts))
+    halves = 3 * (len(tags) + len(starts))
     values, run_starts = np.empty(3 * halves + len(tags), np.int32), np.zeros(halves, np.int64)
-    lengths = np.zeros((2 * wall, 2, FARTHEST + 1), np.int64)
-    roles, filled, runs = 2 * tags.astype(np.int32), 0, 0
+    lengths = np.zeros((KINDS * wall, 2, FARTHEST + 1), np.int64)
+    roles, filled, runs = KINDS * tags.astype(np.int32), 0, 0
     for sentence in range(len(starts) - 1):
         before, length = starts[sentence] - 1, starts[sentence + 1] - starts[sentence]
         for position in range(1, length + 1):
             parent = heads[before + position]
-            if parent and (position < parent) == (heads[before + parent] < parent):
-                roles[before + parent] |= 1
+            if parent == 0:
+                continue
+            at, is_right = before + parent, heads[before + parent] < parent
+            if position > parent and is_right and is_mark[before + position] and not is_mark[at]:
+                roles[at] = KINDS * tags[at] + FRONT
+            elif (position < parent) == is_right:
+                roles[at] = max(roles[at], KINDS * tags[at] + FAR)
         for head in range(length + 1):
             tag, place = wall, RIGHT
             if head:
                 tag, place = tags[before + head], int(heads[before + head] < head)
                 if is_mark[before + head] and heads[before + head] == 0:
                     place = ON_WALL
+                elif roles[before + head] % KINDS == FRONT:
+                    place = FRONTED
             for side in range(2):
                 values[filled], values[filled + 1], values[filled + 2] = tag, place, side
-                filled += 3
+                filled, awaits_tail = filled + 3, place == FRONTED and side == RIGHT
                 for width in range(1, length - head + 1 if side else head):
                     token = before + head + (2 * side - 1) * width
                     if heads[token] == head and (head or not is_mark[token]):
+                        if awaits_tail and is_mark[token]:
+                            runs += 1
+                            run_starts[runs] = filled
+                            values[filled], values[filled + 1], values[filled + 2] = (
+                                wall,
+                                place,
+                                side,
+                            )
+                            filled, awaits_tail = filled + 3, False
                         values[filled] = roles[token]
                         lengths[roles[token], side, min(width, FARTHEST)] += 1
                         filled += 1

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.learn.factored.halves import LEFT, ON_WALL, PLACES, RIGHT, Half
+from ullgram.learn.factored.halves import FRONT, FRONTED, KINDS, LEFT, ON_WALL, PLACES, RIGHT, Half
 
 
 class Trie(NamedTuple):
@@ -18,12 +18,14 @@ class Trie(NamedTuple):
     edge_targets: NDArray[np.int64]
     worth: NDArray[np.float64]  # of the half that ends at each state
     most: NDArray[np.float64]  # the largest worth at or beyond each state
+    sequels: NDArray[np.int64]  # where a tail starts, if one must follow the half; else 0
 
     @classmethod
     def of(cls, halves: Mapping[Half, float], wall: int) -> Self:
         worth = [0.0] * ((wall + 1) * PLACES * 2)
         most = worth.copy()
         edges: dict[tuple[int, int], int] = {}
+        before_tail = []
         for (tag, place, side, dependents), value in halves.items():
             state = (tag * PLACES + place) * 2 + side
             for dependent in dependents:
@@ -33,10 +35,14 @@ class Trie(NamedTuple):
                     most.append(0)
                 most[state] = max(most[state], value)
             worth[state] = value
+            if (place, side) == (FRONTED, RIGHT) and tag != wall:
+                before_tail.append(state)
+        sequels = np.zeros(len(worth), np.int64)
+        sequels[before_tail] = (wall * PLACES + FRONTED) * 2 + RIGHT
         rows = np.array([(*edge, edges[edge]) for edge in sorted(edges)], np.int64).reshape(-1, 3)
         sources, roles, targets = rows.T.copy()
         starts = np.searchsorted(sources, np.arange(len(worth) + 1))
-        return cls(starts, roles, targets, np.array(worth), np.array(most))
+        return cls(starts, roles, targets, np.array(worth), np.array(most), sequels)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -46,7 +52,7 @@ def count_linkages(
     """The number of linkages of one sentence, using only halves of at least `least_worth`.
 
     senses[position, n]: each token's tags, then -1; position 0 is the wall
-    limits[dependent's role, its place]: the longest link
+    limits[dependent's role, its side]: the longest link
     """
     length, most = senses.shape
     # sealed[head, sense, place, side, width]: the ways to cover just that many tokens beside it.
@@ -68,10 +74,14 @@ def count_linkages(
                 first, last = trie.edge_starts[state], trie.edge_starts[state + 1]
                 for reach in range(covered + 1, width + 1 if first < last else 0):
                     other = head + step * reach
-                    for option in range(most):
-                        found = sealed[other, option, side, side, width - reach]
-                        found *= sealed[other, option, side, 1 - side, reach - covered - 1]
-                        wanted = 2 * senses[other, option] + (reach > covered + 1)
+                    inner, outer = reach - covered - 1, width - reach
+                    for option, is_fronted in np.ndindex(most, 1 + side):
+                        its_place = FRONTED if is_fronted else side
+                        found = sealed[other, option, its_place, side, outer]
+                        found *= sealed[other, option, its_place, 1 - side, inner]
+                        wanted = KINDS * senses[other, option] + (
+                            FRONT if is_fronted else inner > 0
+                        )
                         if found == 0 or reach > limits[wanted, side]:
                             continue
                         edge = first + np.searchsorted(trie.edge_roles[first:last], wanted)
@@ -87,12 +97,21 @@ def count_linkages(
                             ways.append(0.0)
                         ways[entry] += ways[older] * found
                 older = earlier[older]
-            for added in range(newer, len(states)):
+            added = newer
+            while added < len(states):
                 widths.append(width)
                 earlier.append(int(latest[head, sense, place, side]))
                 latest[head, sense, place, side] = added
-                if trie.worth[states[added]] >= least_worth:
+                is_whole, sequel = (
+                    trie.worth[states[added]] >= least_worth,
+                    trie.sequels[states[added]],
+                )
+                if is_whole and sequel:
+                    states.append(sequel)
+                    ways.append(ways[added])
+                elif is_whole:
                     sealed[head, sense, place, side, width] += ways[added]
+                added += 1
 
     # After its words, the wall takes any number of marks.
     covering = sealed[0, 0, RIGHT, RIGHT].copy()

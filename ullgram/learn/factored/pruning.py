@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ullgram.corpus.arrays import Parses, concatenated_ranges
-from ullgram.learn.factored.halves import FARTHEST, Half, Tally, tally
+from ullgram.learn.factored.halves import FARTHEST, FRONTED, KINDS, NEAR, Half, Tally, tally
 from ullgram.learn.factored.linkages import Trie, count_linkages
 from ullgram.parallel import map_shards
 
@@ -61,7 +61,7 @@ def worth_of_halves(counted: Tally) -> dict[Half, float]:
     """
     by_tag = counted.neighbours.sum(axis=1)
     by_role = counted.lengths.sum(axis=(1, 2))
-    by_role[::2] = by_tag[:-1]
+    by_role[NEAR::KINDS] = by_tag[:-1]
     anywhere = np.minimum(1, REACH * by_role / by_tag.sum()).tolist()
     beside = [
         np.minimum(1, REACH * (table + 1e-9) / (by_tag[:, None] + 1e-9)).tolist()
@@ -71,12 +71,12 @@ def worth_of_halves(counted: Tally) -> dict[Half, float]:
     for half, count in counted.halves.items():
         totals[half[:3]] += count
     heads = {key: sqrt(total * by_tag[key[0]]) for key, total in totals.items()}
-    worth, seen = {}, set()
+    worth, seen, tails = {}, set(), (len(by_tag) - 1, FRONTED)
     for half, count in counted.halves.most_common():
         chances = heads[half[:3]]
         for order, role in enumerate(half.dependents):
-            is_adjacent = order == 0 and role % 2 == 0
-            chances *= beside[half.side][half.tag][role // 2] if is_adjacent else anywhere[role]
+            is_adjacent = order == 0 and half[:2] != tails and role % KINDS == NEAR
+            chances *= beside[half.side][half.tag][role // KINDS] if is_adjacent else anywhere[role]
         worth[half] = count / chances if half[:3] in seen else inf
         seen.add(half[:3])
     return worth
@@ -92,7 +92,7 @@ def kept_senses(senses: sparse.csr_array, least_share: float) -> sparse.csr_arra
 
 
 def length_limits(lengths: NDArray[np.int64], share: float) -> NDArray[np.int64]:
-    """For each [dependent's role, place], the longest link allowed, or `NO_LIMIT`."""
+    """For each [dependent's role, side], the longest link allowed, or `NO_LIMIT`."""
     within = lengths.cumsum(axis=-1)
     limits = (within < share * within[..., -1:]).sum(axis=-1)
     return np.where((limits >= FARTHEST) | (within[..., -1] < FEW_LINKS), NO_LIMIT, limits)

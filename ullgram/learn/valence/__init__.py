@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ullgram.corpus.arrays import Corpus, Parses, Shard
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL
 from ullgram.learn.valence.compounds import Compounds
-from ullgram.learn.valence.kernels import Model, Tags, decode
+from ullgram.learn.valence.fronting import join_fronted
+from ullgram.learn.valence.kernels import Heads, Model, Tags, decode
 from ullgram.learn.valence.phrases import LONGEST_PHRASE, Phrases
 from ullgram.learn.valence.training import ValenceSettings, train
 from ullgram.learn.valence.traits import measure_traits
@@ -25,28 +26,41 @@ def valence_parses(
     phrases = _training_phrases(corpus, tags, wall, settings, seed)
     traits = measure_traits(corpus, tags, wall)
     compounds = Compounds.of(traits) if settings.compounds else None
-    return parse_with(train(phrases, traits, settings), compounds, corpus, tags)
+    heads = find_heads(corpus, tags, train(phrases, traits, settings), compounds)
+    if settings.fronting:
+        join_fronted(corpus, tags, heads)
+    return _as_parses(corpus, heads)
 
 
-def parse_with(model: Model, compounds: Compounds | None, corpus: Corpus, tags: Tags) -> Parses:
-    """Each token has one link, to its head. Punctuation hangs on the wall."""
-    left, right = np.empty((2, len(tags)), np.int16)
-    heads = np.empty(len(tags), np.int8)
-    shards, filled = list(corpus.shards(tags)), 0
+def find_heads(corpus: Corpus, tags: Tags, model: Model, compounds: Compounds | None) -> Heads:
+    """The position of each token's head. Punctuation hangs on the wall."""
+    heads, filled = np.empty(len(tags), np.int16), 0
+    shards = list(corpus.shards(tags))
     parsed = map_shards(_parse_shard, shards, corpus.marks, model, compounds)
-    for positions, head_positions in track(parsed, "Parsing", len(shards)):
-        span = slice(filled, filled := filled + len(positions))
-        left[span] = np.minimum(positions, head_positions)
-        right[span] = np.maximum(positions, head_positions)
-        heads[span] = np.where(head_positions < positions, HEAD_LEFT, HEAD_RIGHT)
-    return Parses(corpus, corpus.starts, left, right, heads)
+    for found in track(parsed, "Parsing", len(shards)):
+        heads[filled : (filled := filled + len(found))] = found
+    return heads
+
+
+def _as_parses(corpus: Corpus, heads: Heads) -> Parses:
+    """Uses up `heads`, which may fill much of the memory."""
+    left, sides = np.empty_like(heads), np.empty(len(heads), np.int8)
+    for _, starts, right, shard_left, shard_sides in corpus.shards(heads, left, sides):
+        positions = _positions(starts)
+        shard_sides[:] = np.where(right < positions, HEAD_LEFT, HEAD_RIGHT)
+        shard_left[:], right[:] = np.minimum(positions, right), np.maximum(positions, right)
+    return Parses(corpus, corpus.starts, left, heads, sides)
+
+
+def _positions(starts: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.arange(1, starts[-1] + 1) - np.repeat(starts[:-1], np.diff(starts))
 
 
 def _parse_shard(
     shard: Shard, marks: NDArray[np.bool_], model: Model, compounds: Compounds | None
-) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+) -> Heads:
     tokens, starts, tags = shard
-    positions = np.arange(1, len(tokens) + 1) - np.repeat(starts[:-1], np.diff(starts))
+    positions = _positions(starts)
     head_positions = np.full(len(tokens), WALL, np.int16)
     wall = model.stop.shape[1] - 1
     for group, rows in Phrases.between(marks[tokens], starts).by_length(tags, wall):
@@ -55,7 +69,7 @@ def _parse_shard(
         in_sentence = heads + positions[group.firsts, None] - 1
         in_sentence[(heads == 0) & group.on_wall[:, None]] = WALL
         head_positions[group.firsts[:, None] + np.arange(heads.shape[1])] = in_sentence
-    return positions.astype(np.int16), head_positions
+    return head_positions
 
 
 def _training_phrases(

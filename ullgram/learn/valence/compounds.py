@@ -11,13 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ullgram.learn.valence.chart import LEFT
-from ullgram.learn.valence.kernels import Tags
+from ullgram.learn.valence.kernels import Heads, Tags
 from ullgram.learn.valence.prior import kinds_of
 from ullgram.learn.valence.traits import Traits
 
 LEAST_AFFIXED = 0.09  # the share of a tag's tokens that come straight after an affix
-
-Heads = NDArray[np.int16]
 
 
 class Compounds(NamedTuple):

@@ -20,7 +20,8 @@ from ullgram.learn.valence.chart import (
 
 LANES = 32
 
-Tags = NDArray[np.uint16]  # [phrase, token]
+Tags = NDArray[np.uint16]
+Heads = NDArray[np.int16]
 
 
 class Model(NamedTuple):

@@ -30,6 +30,7 @@ class ValenceSettings:
     sharing: Share = 1.0  # of statistics among similar classes
     length_power: Annotated[float, Range(0, 3)] = 1.0  # a link's weight falls by length ** this
     compounds: bool = True  # head them by their last word
+    fronting: bool = True  # join a fronted phrase to its clause
 
 
 def train(phrases: Sequence[Tags], traits: Traits, settings: ValenceSettings) -> Model:

@@ -1,0 +1,122 @@
+"""The tables of docs/method.md: python tools/quality.py DATA [TABLE ...]
+
+DATA is the folder of public corpora.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ullgram import Settings, evaluate_dictionary, score_parses
+from ullgram.corpus.arrays import Corpus
+from ullgram.corpus.sentence import Link, Sentence
+from ullgram.corpus.text import read_corpus
+from ullgram.corpus.tokeniser import CAPITAL_AFTER, fold_quotes
+from ullgram.experiment.dictionary import finish
+from ullgram.learn import Run, Source
+
+PARTS = {
+    "word senses": {"context.senses": 1},
+    "the prior on links": {"valence.prior": 0},
+    "statistics shared among classes": {"valence.sharing": 0},
+    "the preference for short links": {"valence.length_power": 0},
+    "compounds headed by their last word": {"valence.compounds": False},
+    "fronted phrases joined to their clause": {"valence.fronting": False},
+    "pruning of halves": {"factored.least_worth": 0},
+    "length limits": {"factored.length_share": 1},
+    "guessing unknown words": {"compile.unknown": "none"},
+}
+WORDS = (3_000, 30_000, 100_000, 300_000, 1_000_000, 3_000_000)
+
+
+@cache
+def books():
+    return read_corpus([DATA / "books"])
+
+
+def scores(corpus, settings=None, report=False):
+    corpora = [DATA / "test" / "dev.txt", "report" if report else "silver"]
+    with tempfile.TemporaryDirectory() as scratch:
+        finish(Run(Source(corpus), settings or Settings()), Path(scratch, "dictionary"))
+        return evaluate_dictionary(Path(scratch, "dictionary"), corpora).corpora
+
+
+def row(name, values, form=".3f"):
+    cells = (value if isinstance(value, str) else format(value, form) for value in values)
+    print(f"| {name} | {' | '.join(cell.removeprefix('0') for cell in cells)} |", flush=True)
+
+
+def headline():
+    found = scores(books(), report=True)
+    row("", [score.name for score in found])
+    for measure in ("precision", "recall", "f1"):
+        row(measure, [getattr(score, measure) for score in found])
+    row("adjacent", [score.baselines["adjacent"].f1 for score in found])
+    for outcome in ("null-linked", "sampled"):
+        row(outcome, [f" {score.outcomes[outcome] / score.sentences:.1%}" for score in found])
+    row("the model's own parses", own_parses([[s.reference for s in f.scored] for f in found]))
+    row("fast", [score.f1 for score in scores(books(), Settings("fast"), report=True)])
+
+
+def own_parses(references):
+    """The model parses only the text that it learns from, so the sentences join the books."""
+    corpus, every = books(), [sentence for group in references for sentence in group]
+    counts = dict(zip(corpus.words, corpus.counts, strict=True))
+
+    def true_cased(tokens):
+        for before, token in zip([".", *tokens], tokens, strict=False):
+            lower = token[0].lower() + token[1:]
+            is_lowered = before in CAPITAL_AFTER and counts.get(lower, 0) > counts.get(token, 0)
+            yield lower if is_lowered else token
+
+    split = [corpus.tokeniser.split(sentence.text) for sentence in every]
+    sentences = [*map(corpus.sentence, range(len(corpus))), *map(true_cased, split)]
+    parses = Run(Source(Corpus.from_sentences(map(list, sentences))), Settings()).get("parses")
+    parsed = {}
+    for number, (sentence, tokens) in enumerate(zip(every, split, strict=True), len(corpus)):
+        text, spans = fold_quotes(sentence.text), [(0, 0)]
+        for token in tokens:
+            spans.append((start := text.index(token, spans[-1][1]), start + len(token)))
+        at = slice(*parses.link_starts[number : number + 2])
+        links = tuple(map(Link, parses.left[at].tolist(), parses.right[at].tolist()))
+        parsed[sentence.text] = Sentence(sentence.text, tuple(spans[1:]), links)
+    return [score_parses([parsed[s.text] for s in g], g).corpora[0].f1 for g in references]
+
+
+def seeds():
+    for seed in range(5):
+        row(f"seed {seed}", [score.f1 for score in scores(books(), Settings(seed=seed))])
+
+
+def parts():
+    for name, changes in PARTS.items():
+        dev, silver = scores(books(), Settings(changes=changes))
+        faults = [f" {dev.outcomes[k] / dev.sentences:.1%}" for k in ("null-linked", "sampled")]
+        row(name, [dev.f1, silver.f1, *faults])
+
+
+def curve():
+    """Sentences evenly spaced through the books."""
+    corpus = books()
+    words = corpus.counts[~corpus.marks].sum()
+    for size in WORDS:
+        chosen = np.linspace(0, len(corpus) - 1, int(len(corpus) * size / words)).astype(int)
+        sample = replace(corpus.select(chosen), skipped=0).by_frequency()
+        row(f"{size:,} words", [score.f1 for score in scores(sample, report=True)])
+    more = read_corpus([DATA / "books", DATA / "modern"])
+    row("with modern", [score.f1 for score in scores(more, report=True)])
+
+
+TABLES = {table.__name__: table for table in (headline, seeds, parts, curve)}
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", type=Path)
+parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
+arguments = parser.parse_args()
+DATA = arguments.data
+for table in arguments.tables or TABLES:
+    print(f"\n{table}")
+    TABLES[table]()
