@@ -37,7 +37,7 @@ class Diagrams:
         self._steps = 0
 
     def root(self, length: int, totals: NDArray[np.float64]) -> int:
-        """The sentences of a length that has some; `totals` counts linkages by symbol and length."""
+        """The sentences of a length that has some; `totals` has linkages by symbol and length."""
         return self._spell(self.phrases.sentence, length, totals > 0)
 
     def holds(self, node: int, kinds: Iterable[int]) -> bool:
@@ -175,5 +175,5 @@ class Overlap:
             ]
             total = sum(counts)
             words, node, other = steps[rng.choice(len(steps), p=[n / total for n in counts])]
-            sentence.append(words[rng.integers(len(words))])
+            sentence.append(words[int(rng.integers(len(words)))])
         return sentence

@@ -61,7 +61,7 @@ def calibrate(
     settings: Settings | None = None,
     seeds: Iterable[int] = (0,),
     sizes: Iterable[int] = (DEFAULT_SIZE,),
-    method: Method = "cost",
+    method: Method = "uniform",
     training_lengths: Sequence[int] = DEFAULT_LENGTHS,
     lengths: Sequence[int] = COMPARED_LENGTHS,
     keep: StrPath | None = None,

@@ -27,7 +27,7 @@ def either(choices: Iterable[Products]) -> Products:
     """Products with the same single half on one side become one."""
     products = [product for choice in choices for product in choice]
     for side in LEFT, RIGHT:
-        groups: dict[object, list[tuple[Halves, Halves]]] = {}
+        groups: dict[Half | int, list[tuple[Halves, Halves]]] = {}
         for number, halves in enumerate(products):
             shared = next(iter(halves[side])) if len(halves[side]) == 1 else number
             groups.setdefault(shared, []).append(halves)

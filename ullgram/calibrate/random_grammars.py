@@ -1,6 +1,6 @@
 """Random grammars, drawn with the parameters of the generator in OpenCog's `learn` project.
 
-A tag is a set of disjuncts; a word class has those of one tag or more; a word has one class or more.
+A tag is a set of disjuncts. A word class has one tag or more, and a word one class or more.
 """
 
 from dataclasses import asdict, dataclass, replace
@@ -102,11 +102,7 @@ class _Draft:
         ]
         # First tags are dealt out in turn, so that no two classes are alike by accident.
         self.class_tags = [
-            [number % settings.num_pos]
-            + rng.integers(
-                settings.num_pos, size=self.zipf(settings.class_size, settings.class_exp) - 1
-            ).tolist()
-            for number in range(settings.num_classes)
+            [number % settings.num_pos, *self.more_tags()] for number in range(settings.num_classes)
         ]
         self.ender_type = settings.num_link_types + settings.num_wall_types
         self.wall_types = range(settings.num_link_types, self.ender_type)
@@ -120,6 +116,10 @@ class _Draft:
     def zipf(self, most: int, exponent: float) -> int:
         shares = np.arange(1.0, most + 1) ** -exponent
         return int(self.rng.choice(most, p=shares / shares.sum())) + 1
+
+    def more_tags(self) -> list[int]:
+        count = self.zipf(self.settings.class_size, self.settings.class_exp) - 1
+        return self.rng.integers(self.settings.num_pos, size=count).tolist()
 
     def disjunct(self) -> Disjunct:
         settings = self.settings

@@ -42,7 +42,8 @@ def format_comparison(comparison: LanguageComparison) -> str:
     classes = comparison.classes
     summary = (
         f"{_VERDICTS[comparison.equal]}\n"
-        f"Precision {comparison.precision:.3f}, recall {comparison.recall:.3f}: means over lengths\n"
+        f"Precision {comparison.precision:.3f}, recall {comparison.recall:.3f} "
+        "(means over the lengths)\n"
         f"Link F1 {comparison.link_f1:.3f}; adjacent words {comparison.adjacent_f1:.3f}\n"
         f"Word classes: {classes.classes} for {classes.categories}, "
         f"V-measure {classes.v_measure:.3f}, many-to-one {classes.many_to_one:.3f}"

@@ -35,7 +35,8 @@ def read_lexicon(name: Grammar | StrPath) -> Lexicon:
 def _grammar_lexicon(grammar: Grammar) -> Lexicon:
     """The disjuncts and costs are the compiler's; a word costs -ln of its share of its class."""
     plan = make_plan(grammar, CompileSettings(unknown="none"), Summary())
-    word_classes, blocks, wall = [], [], None
+    word_classes: list[dict[str, float]] = []
+    blocks, wall = [], None
     for category in plan.lexicon.categories:
         products = either(
             both(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _sizes(_: click.Context, __: click.Parameter, value: str) -> list[int]:
-    return [click.IntRange(min=1).convert(size, None, None) for size in value.split(",")]
+    return [click.IntRange(min=1)(size) for size in value.split(",")]
 
 
 def _picture(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
@@ -49,8 +49,8 @@ def _picture(_: click.Context, __: click.Parameter, path: str | None) -> str | N
 )
 @click.option(
     "--method",
-    type=click.Choice(["cost", "uniform"]),
-    default="cost",
+    type=click.Choice(["uniform", "cost"]),
+    default="uniform",
     show_default=True,
     help="How the training sentences are drawn.",
 )

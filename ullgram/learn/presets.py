@@ -53,6 +53,10 @@ _FAST: dict[str, object] = {
 PRESETS = {
     "default": Preset("Exchange classes, valence parses and a factored grammar", {}),
     "fast": Preset("The default method, with less training and no word senses", _FAST),
+    "exact": Preset(
+        "For a small formal language: generate it, and little else",
+        {"clusterer": "substitutes", "builder": "exact", "compile.unknown": "none"},
+    ),
     "verbatim": Preset("Keep words apart, to repeat given parses", {"builder": "verbatim"}),
     "mst-fuzz": Preset("The report's micro-fuzz-unk", _REPORT | {"clusterer": "fuzz"}),
     "mst-discrim": Preset("The report's micro-discrim-unk", _REPORT | {"clusterer": "discrim"}),

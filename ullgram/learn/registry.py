@@ -41,6 +41,7 @@ BUILT_IN = {
     "clusterer": {
         "exchange": "exchange:exchange_classes",
         "wordspace": "wordspace.vectors:wordspace_classes",
+        "substitutes": "exact.substitutes:substitute_classes",
         "file": "class_files:file_classes",
         "fuzz": "published.greedy:fuzz",
         "discrim": "published.greedy:discrim",
@@ -55,6 +56,7 @@ BUILT_IN = {
     },
     "builder": {
         "factored": "factored:factored_grammar",
+        "exact": "exact.builder:exact_grammar",
         "senses": "senses.builder:senses_grammar",
         "verbatim": "senses.verbatim:verbatim_grammar",
         "disjuncts": "published.disjuncts:disjunct_grammar",

@@ -33,6 +33,7 @@ def verbatim_grammar(parses: Parses) -> Grammar:
     class_names = [*distinct_names(words[:-1]), WALL_CLASS]
     for word, name, (first, last) in zip(words, class_names, pairwise(starts), strict=True):
         if total := int(counts[first:last].sum()):
-            rule = disjuncts.rule(*sections[first:last, 1:].T, counts[first:last] / total)
+            lefts, rights = sections[first:last, 1:].T
+            rule = disjuncts.rule(lefts, rights, counts[first:last] / total)
             classes.append(WordClass(name, {} if name == WALL_CLASS else {word: total}, [rule]))
     return Grammar(classes, tokeniser=parses.corpus.tokeniser)

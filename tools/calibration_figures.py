@@ -1,0 +1,116 @@
+"""Print the tables of docs/calibration.md and docs/fidelity.md.
+
+    python tools/calibration_figures.py DATA [TABLE ...]
+
+DATA is the folder of public corpora, which the tables on languages do not need.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from ullgram.calibrate import RANDOM_PRESETS, calibrate, round_trip
+from ullgram.calibrate.report import medians
+from ullgram.corpus.formats import read_parses
+from ullgram.evaluate import EvaluationCorpus, evaluate_dictionary
+from ullgram.experiment import learn_dictionary
+from ullgram.learn import Settings
+
+TARGET = 0.98
+SHOWN = ["Lowest P", "Lowest R", "Unseen P", "Unseen R", "Link F1", "Adjacent", "Classes"]
+PARSES = "parses/children-books-lg-english.ull"
+TESTS = {
+    "dev": "dev.txt",
+    "gold": "ull-golden.txt",
+    "silver": "ull-silver-short.txt",
+    "basic": "corpus-basic.batch",
+}
+TREEBANKS = {"English": ("en_ewt", "train")} | {
+    language: (f"{code}_gsd", "dev")
+    for language, code in zip(
+        ["German", "French", "Russian", "Japanese", "Indonesian"],
+        ["de", "fr", "ru", "ja", "id"],
+        strict=True,
+    )
+}
+
+
+def row(*cells):
+    spelled = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(spelled), "|", flush=True)
+
+
+def heading(first, *others):
+    row(first, *others)
+    print("|---|" + "--:|" * len(others))
+
+
+def languages(grammars, seeds, preset="exact", **options):
+    heading("Grammar", "Seeds", f"At {TARGET}", "Readings", *SHOWN)
+    for name in grammars:
+        grammar = RANDOM_PRESETS.get(name, name)
+        trials = calibrate(grammar, Settings(preset), range(seeds), **options).trials
+        scores = [medians([trial.comparison]) for trial in trials]
+        met = sum(all(each[key] >= TARGET for key in SHOWN[:4]) for each in scores)
+        readings = median(trial.ambiguity.readings for trial in trials)
+        middle = medians([trial.comparison for trial in trials])
+        row(f"`{name}`", seeds, met, f"{readings:,.2f}", *(middle[key] for key in SHOWN))
+
+
+def scores(name, dictionary, corpus):
+    [found] = evaluate_dictionary(dictionary, corpus).corpora
+    adjacent = found.baselines["adjacent"].f1
+    row(name, found.precision, found.recall, found.f1, adjacent, f"{found.f1 - adjacent:+.3f}")
+
+
+def scores_heading(first):
+    heading(first, "Precision", "Recall", "F1", "Adjacent", "Gain")
+
+
+def english(data, folder):
+    learn_dictionary(data / PARSES, folder)
+    scores_heading("Corpus")
+    for name, file in TESTS.items():
+        scores(name, folder, data / "test" / file)
+
+
+def verbatim(data, folder):
+    learn_dictionary(data / PARSES, folder, Settings("verbatim"))
+    sentences = list(read_parses(data / PARSES))[::30]
+    scores_heading("Preset")
+    scores("`verbatim`", folder, EvaluationCorpus("training", sentences, has_parses=True))
+
+
+def treebanks(data, folder):
+    scores_heading("Language")
+    for language, (name, part) in TREEBANKS.items():
+        learn_dictionary(data / f"ud/{name}-ud-{part}.conllu", folder)
+        scores(f"{language} ({part})", folder, data / f"ud/{name}-ud-test.conllu")
+
+
+def trip(data, folder):
+    [found] = round_trip("en", data / "test/dev.txt", folder=folder).evaluation.corpora
+    print(f"F1 {found.f1:.3f}; adjacent words {found.baselines['adjacent'].f1:.3f}")
+
+
+TABLES = {
+    "written": lambda *_: languages(["tiny", "verb-final", "fragment"], 10),
+    "unambiguous": lambda *_: languages(["unambiguous"], 10),
+    "mixed": lambda *_: languages(["senses", "overlapping", "original", "mixed"], 3),
+    "by-cost": lambda *_: languages(["verb-final", "fragment"], 1, method="cost"),
+    "default": lambda *_: languages(["verb-final", "fragment"], 1, "default"),
+    "english": english,
+    "verbatim": verbatim,
+    "treebanks": treebanks,
+    "round-trip": trip,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", type=Path)
+parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
+arguments = parser.parse_args()
+for table in arguments.tables or TABLES:
+    print(f"\n## {table}\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        TABLES[table](arguments.data, Path(scratch, "learned"))
