@@ -2,12 +2,14 @@
 
 DATA is the folder of public corpora. The rows named are measured again. With none named, those
 that figures.json lacks are measured, so an interrupted run resumes; --all first empties it.
+The remarks on the figures are in page.md.jinja: read them again after measuring.
 """
 
 import argparse
 import json
 import os
 import sys
+import tomllib
 from pathlib import Path
 
 import jinja2
@@ -48,8 +50,15 @@ with resumable(worth_saving_seconds=0) as checkpoints:
         write_text(FIGURES, json.dumps(figures, indent=1, sort_keys=True) + "\n")
         print(f"{name}: {sum(os.times()[:4]) - began:.0f} CPU seconds", flush=True)
 
+scores = [pair for row in figures.values() for pair in row.get("scores", {}).items()]
+margins = {
+    "wiki": max(score["margin"] for corpus, score in scores if corpus == "wiki"),
+    "others": max(score["margin"] for corpus, score in scores if corpus != "wiki"),
+}
+published = tomllib.loads((HERE / "published.toml").read_text())
 environment = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE), undefined=jinja2.StrictUndefined, trim_blocks=True
 )
-page = environment.get_template("page.md.jinja").render(figures=figures, method=measuring)
+template = environment.get_template("page.md.jinja")
+page = template.render(figures=figures, published=published, margins=margins, method=measuring)
 write_text(PAGE, page + "\n")

@@ -1,24 +1,29 @@
 """The measurements behind the page: one function of no arguments for each of its rows."""
 
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from ullgram.evaluate import evaluate_dictionary
-from ullgram.experiment.dictionary import compile_settings, finish
-from ullgram.learn import PRESETS, Run, Settings, Source, stage_names
+from ullgram.evaluate.corpora import load_corpora
+from ullgram.experiment.dictionary import finish
+from ullgram.learn import PRESETS, Run, Settings, Source
 from ullgram.learn.published.similarity import Measure, Similarities, read_groups
 from ullgram.learn.published.summary import summarise
 from ullgram.learn.published.trimming import LEVELS, trimmed
+from ullgram.learn.registry import BUILT_IN
 from ullgram.linkparser import ParseSettings
 
 TIMEOUT = 2
-WITHOUT_WIKI = ["cds", "basic", "fixes", "gold", "silver"]
+SAMPLE, WIKI_SAMPLE = 500, 48
+SAMPLED = ("mst-disinfo", "mst-mifuzz", "mpg-majority", "ull-ale")  # the slowest to parse
+# The default method's page scores the first two, and the third is for parses.
+FROM_BOOKS = [name for name in PRESETS if name not in ("default", "fast", "verbatim")]
+MEASURES = list(BUILT_IN["measure"])
 SUBSET_SENTENCES, SUBSET_LONGEST = 20_000, 20
-SUBSET_CHANGES = {"trim.level": "huge", "compile.unknown": "ranked"}
 SEPARATION_TRIMS = ("160-32-20", "40-8-5", "20-4-2", None)
 
 
@@ -27,55 +32,68 @@ def rows(data, checkpoints):
     def source(name):
         return Source(data / name, checkpoints=checkpoints)
 
-    def subset():
+    def preset(name, inputs="books"):
+        return learned(source(inputs), Settings(name), name in SAMPLED)
+
+    def on_subset(parser):
         corpus = source("books").corpus
-        short = np.flatnonzero(corpus.lengths <= SUBSET_LONGEST)
-        spread = short[np.linspace(0, len(short) - 1, SUBSET_SENTENCES).astype(int)]
-        return Source(corpus.select(spread).by_frequency(), checkpoints=checkpoints)
+        chosen = spread(np.flatnonzero(corpus.lengths <= SUBSET_LONGEST), SUBSET_SENTENCES)
+        subset = Source(corpus.select(np.array(chosen)).by_frequency(), checkpoints=checkpoints)
+        return learned(subset, Settings("ull-ale", {"parser": parser}), sampled=True)
 
     def untrimmed(parser):
         return Run(source("books"), Settings(changes={"parser": parser})).get("untrimmed")
 
-    def on_subset(changes):
-        return learned(subset(), Settings("mst-discrim", SUBSET_CHANGES | changes))
-
     return {
-        **{name: lambda name=name: learned(source("books"), Settings(name)) for name in PRESETS},
-        "ull-ale-parses": lambda: learned(source("parses"), Settings("ull-ale")),
-        "ull-own": partial(scored, data / "ull" / "learned-ale50", ["report"]),
-        "subset-mst": partial(on_subset, {"mst.wall": False}),
-        "subset-masked-lm": partial(on_subset, {"parser": "masked-lm"}),
+        **{name: partial(preset, name) for name in FROM_BOOKS},
+        "parses-ull-ile": partial(preset, "ull-ile", "parses"),
+        "parses-ull-ale": partial(preset, "ull-ale", "parses"),
+        "parses-verbatim": partial(preset, "verbatim", "parses"),
+        "parses-ull-own": partial(scored, data / "ull" / "learned-ale50"),
+        "subset-mst": partial(on_subset, "mst"),
+        "subset-masked-lm": partial(on_subset, "masked-lm"),
         "matrices": lambda: matrices(untrimmed("mst")),
         "separation": lambda: separations(untrimmed("mpg")),
     }
 
 
-def learned(source, settings):
+def learned(source, settings, sampled=False):
     run = Run(source, settings)
-    slow = compile_settings(run).unknown == "every-class"
     with tempfile.TemporaryDirectory() as scratch:
         tokens = finish(run, Path(scratch, "dictionary")).tokens
         grammar = run.get("grammar")
         sizes = [len(word_class.words) for word_class in grammar.word_classes]
-        figures = {"tokens": tokens, "mi": grammar.about.get("mi"), "singletons": sizes.count(1)}
-        figures["classes"] = sum(size > 1 for size in sizes)
-        del run, grammar
-        return figures | scored(Path(scratch, "dictionary"), WITHOUT_WIKI if slow else ["report"])
-
-
-def scored(dictionary, corpora):
-    evaluation = evaluate_dictionary(dictionary, corpora, parsing=ParseSettings(timeout=TIMEOUT))
-    return {
-        "scores": {
-            score.name: {
-                **{key: round(getattr(score, key), 4) for key in ("precision", "recall", "f1")},
-                "adjacent": round(score.baselines["adjacent"].f1, 4),
-                "sentences": score.sentences,
-                "failed": score.failed,
-            }
-            for score in evaluation.corpora
+        figures = {
+            "tokens": tokens,
+            "words": len({word for each in grammar.word_classes for word in each.words}),
+            "classes": sum(size > 1 for size in sizes),
+            "singletons": sizes.count(1),
+            "mi": grammar.about.get("mi"),
         }
-    }
+        return figures | scored(Path(scratch, "dictionary"), sampled)
+
+
+def scored(dictionary, sampled=False):
+    corpora = load_corpora(["report"])
+    for number, corpus in enumerate(corpora):
+        most = WIKI_SAMPLE if corpus.name == "wiki" else SAMPLE if sampled else None
+        sentences = spread(corpus.sentences, most) if most else corpus.sentences
+        corpora[number] = replace(corpus, sentences=sentences, paths=[], starred=None)
+    evaluation = evaluate_dictionary(dictionary, corpora, parsing=ParseSettings(timeout=TIMEOUT))
+    return {"sampled": sampled, "scores": {s.name: figures_of(s) for s in evaluation.corpora}}
+
+
+def figures_of(score):
+    low, high = score.intervals["f1"]
+    shares = {key: getattr(score, key) for key in ("precision", "recall", "f1")}
+    shares |= {"adjacent": score.baselines["adjacent"].f1, "margin": (high - low) / 2}
+    counts = {"sentences": len(score.scored), "different": score.different, "failed": score.failed}
+    return counts | {key: round(share, 4) for key, share in shares.items()}
+
+
+def spread(items, count):
+    """At most `count`, evenly spaced."""
+    return [items[at] for at in np.linspace(0, len(items) - 1, min(count, len(items))).astype(int)]
 
 
 def matrices(sections):
@@ -85,10 +103,11 @@ def matrices(sections):
 def separations(sections):
     groups, table = read_groups(Path(__file__).with_name("word-groups.txt")), {}
     for trim in SEPARATION_TRIMS:
+        kept = trimmed(sections, trim)
         for shapes in (False, True) if trim else (False,):
-            words = Similarities(trimmed(sections, trim), shapes)
+            words = Similarities(kept, shapes)
             table[f"{trim or 'untrimmed'}{', shapes' * shapes}"] = {
                 name: round(words.separation(groups, Measure(name)).separation, 3)
-                for name in stage_names("measure")
+                for name in MEASURES
             }
     return table
