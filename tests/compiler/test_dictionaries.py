@@ -2,13 +2,16 @@
 
 import random
 import sqlite3
+from collections import Counter
 from contextlib import closing
 
 import pytest
 
 from ullgram.compiler import check_dictionary, import_dictionary, look_up, read_dictionary
+from ullgram.compiler.dictionary.model import split_subscript
 from ullgram.compiler.expression import MAX_DISJUNCTS
 from ullgram.errors import InputError
+from ullgram.grammar import read_grammar
 from ullgram.linkparser import Parser
 from ullgram.linkparser.library import languages_folder
 
@@ -19,12 +22,14 @@ FLAT = """<dictionary-locale>: EN4us+;
     UNKNOWN-WORD: XXX+;"""
 
 
-def assert_lists_as_the_library(folder, words):
-    dictionary = read_dictionary(folder)
-    with Parser(folder, workers=1) as parser:
+def assert_lists_as_the_library(dictionary, words):
+    compared = 0
+    with Parser(dictionary.path.parent, workers=1) as parser:
         for word in words:
             theirs = {}
             for entry, cost, left, right in parser.disjuncts(word):
+                if split_subscript(entry)[0] != word:  # a morpheme, or another letter case
+                    continue
                 key = (
                     entry,
                     *(tuple(name.rstrip("+-") for name in side) for side in (left, right)),
@@ -36,14 +41,15 @@ def assert_lists_as_the_library(folder, words):
                 for cost, *sides in sense.disjuncts
                 if any(sides)
             }
-            assert ours
             assert ours.keys() == {key for key in theirs if key[1] or key[2]}, word
-            assert max(abs(cost - theirs[key]) for key, cost in ours.items()) < 0.002, word
+            assert all(abs(cost - theirs[key]) < 0.002 for key, cost in ours.items()), word
+            compared += len(ours)
+    assert compared or not words
 
 
 def test_english_disjuncts_are_those_that_the_library_lists():
     words = "the of quickly happy she which because three furniture whom seldom under"
-    assert_lists_as_the_library("en", words.split())
+    assert_lists_as_the_library(read_dictionary("en"), words.split())
 
 
 def random_expression(draw, depth):
@@ -69,15 +75,31 @@ def test_random_expressions_expand_as_in_the_library(folder_with):
     folder = folder_with(
         f"<m>: [F-]2 or G+;\n{entries}", **{"4.0.dialect": "[default]\ntag: 0.7\n"}
     )
-    assert_lists_as_the_library(folder, [f"w{n}" for n in range(150)])
+    assert_lists_as_the_library(read_dictionary(folder), [f"w{n}" for n in range(150)])
 
 
-def test_every_installed_dictionary_reads():
-    folders = [path.parent for path in sorted(languages_folder().glob("*/4.0.affix"))]
-    for folder in folders:
-        if folder.name != "demo-atomese":  # its entries are in another program
-            assert read_dictionary(folder).entries, folder
-    assert folders
+LANGUAGES = sorted(path.parent.name for path in languages_folder().glob("*/4.0.affix"))
+
+
+# The entries of demo-atomese are in another program.
+@pytest.mark.parametrize("language", [name for name in LANGUAGES if name != "demo-atomese"])
+def test_every_installed_dictionary_reads_as_the_library_reads_it(language):
+    dictionary = read_dictionary(language)
+    uses = Counter(word.text for entry in dictionary.entries for word in entry.words)
+    words = [
+        word.text
+        for entry in dictionary.entries
+        for word in entry.words[:1]
+        if uses[word.text] == 1 and word.text.isalpha() and entry.expression.count < 3000
+    ]
+    assert uses
+    # The library would also list every way to split a long word into morphemes.
+    assert_lists_as_the_library(dictionary, sorted(words, key=len)[:8])
+
+
+def test_our_database_reads_as_the_library_reads_it(build):
+    dictionary = read_dictionary(build(read_grammar("tiny"), format="sqlite").folder)
+    assert_lists_as_the_library(dictionary, ["the", "dog", "Mary", "saw"])
 
 
 def test_the_published_dictionaries_read(outside_data):
