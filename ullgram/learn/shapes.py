@@ -59,8 +59,12 @@ def unknown_rules(
     words: Sequence[str],
     counts: NDArray[np.integer] | NDArray[np.floating],
     class_names_of_word: Callable[[int], Iterable[str]],
+    least_share: float = 0,
 ) -> list[UnknownRule]:
-    """For each shape, the classes of the rarer half of the words that have any."""
+    """For each shape, the classes of the rarer half of the words that have any.
+
+    Its commonest class stays, and those with `least_share` of its words.
+    """
     classed = [word for word in range(len(words)) if any(True for _ in class_names_of_word(word))]
     if not classed:
         return []
@@ -71,8 +75,13 @@ def unknown_rules(
     for word, number in zip(rare, numbers.tolist(), strict=True):
         tallies[number].update(class_names_of_word(word))
     tallies[-1] = tallies[-1] or sum(tallies, Counter())
+
+    def kept(tally: Counter[str]) -> dict[str, float | None]:
+        least = min(least_share * tally.total(), max(tally.values()))
+        return {name: count for name, count in tally.most_common() if count >= least}
+
     return [
-        UnknownRule(shape, dict(tally.most_common()))
+        UnknownRule(shape, kept(tally))
         for shape, tally in zip(shapes, tallies, strict=True)
         if tally
     ]

@@ -25,7 +25,6 @@ FEW_HELD_BACK = 10  # too few to choose by
 LONGEST_HELD_BACK = 30
 SENTENCES_IN_SHARD = 250
 REACH = 6  # about how many tokens a head can choose a dependent from
-SAMPLING_HARM = 3  # other text has longer sentences and more unknown words, so far more is sampled
 FEW_LINKS = 30  # too few to say how long links of a type get
 
 
@@ -38,21 +37,23 @@ class Pruning(NamedTuple):
 CHOICES = (
     (0.0001, 0.0005, 0.001, 0.002, 0.003, 0.005, 0.008, 0.013, 0.02, 0.05),
     (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.51),
-    (0.97, 0.99, 0.998),
+    (0.98, 0.99, 0.995, 0.998),
 )
 START = Pruning(0.003, 0.15, 0.99)
 
 
 class Outcome(NamedTuple):
-    """Shares of the held-back sentences, and of the tokens."""
+    """Shares of the held-back sentences, of their tokens, and of all links."""
 
     unparsed: float
     sampled: float
     senses_lost: float
+    links_lost: float
 
     @property
     def harm(self) -> float:
-        return self.unparsed + SAMPLING_HARM * self.sampled + self.senses_lost
+        """Weighted by their cost in F1; other text is sampled more than the training text."""
+        return self.unparsed + self.senses_lost + 2 * (self.sampled + self.links_lost)
 
 
 def worth_of_halves(counted: Tally) -> dict[Half, float]:
@@ -132,7 +133,8 @@ def choose_pruning(
         counts = map_shards(_count_shard, shards, senses, trie, pruning.least_worth, limits)
         linkages = np.concatenate(list(counts))
         faults = linkages == 0, linkages > LINKAGE_LIMIT, ~is_kept
-        return Outcome(*(float(np.mean(fault)) for fault in faults))
+        lost = counted.lengths[np.arange(FARTHEST + 1) > limits[..., None]].sum()
+        return Outcome._make([*map(np.mean, faults), lost / counted.lengths.sum()])
 
     while True:
         tried = [best]

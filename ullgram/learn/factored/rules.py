@@ -30,7 +30,7 @@ from ullgram.learn.factored.halves import (
     Tally,
 )
 from ullgram.learn.factored.pruning import NO_LIMIT, Pruning, kept_senses, length_limits
-from ullgram.learn.names import distinct_names
+from ullgram.learn.names import names_from_words
 from ullgram.learn.shapes import unknown_rules
 
 MARK_LINK = "X"
@@ -46,7 +46,7 @@ def grammar_of(
     """A link type is a dependent's role and side, such as `the-L`, `dog-RR` or `when-F`."""
     wall = counted.senses.shape[1]
     members = _members(corpus, kept_senses(counted.senses, pruning.least_sense))
-    names = distinct_names(next(iter(words), "unused") for words in members)
+    names = names_from_words(members)
     kept = [half for half, value in worth.items() if value >= pruning.least_worth]
     halves = _linkable(kept, {tag for tag, words in enumerate(members) if words} | {wall})
 
@@ -77,7 +77,7 @@ def grammar_of(
         tags = senses.indices[senses.indptr[word] : senses.indptr[word + 1]].tolist()
         return [names[tag] for tag in tags if names[tag] in linkable]
 
-    unknown = unknown_rules(corpus.words, corpus.counts, class_names)
+    unknown = unknown_rules(corpus.words, corpus.counts, class_names, pruning.least_sense)
     return Grammar(word_classes, connector_classes, unknown, corpus.tokeniser)
 
 
