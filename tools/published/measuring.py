@@ -20,8 +20,8 @@ from ullgram.linkparser import ParseSettings
 TIMEOUT = 2
 SAMPLE, WIKI_SAMPLE = 500, 48
 SAMPLED = ("mst-disinfo", "mst-mifuzz", "mpg-majority", "ull-ale")  # the slowest to parse
-# The default method's page scores the first two, and the third is for parses.
-FROM_BOOKS = [name for name in PRESETS if name not in ("default", "fast", "verbatim")]
+# The default method's page scores the first two; the others are for parses and formal languages.
+FROM_BOOKS = [name for name in PRESETS if name not in ("default", "fast", "verbatim", "exact")]
 MEASURES = list(BUILT_IN["measure"])
 SUBSET_SENTENCES, SUBSET_LONGEST = 20_000, 20
 SEPARATION_TRIMS = ("160-32-20", "40-8-5", "20-4-2", None)
