@@ -31,7 +31,7 @@ def test_linkages_are_counted_as_the_library_counts_them(english, tmp_path, prun
     counted = tally(run.get("parses"), tags, wall)
     worth = worth_of_halves(counted)
     ullgram.compile_grammar(grammar_of(english, counted, worth, pruning), tmp_path / "dict")
-    senses = sense_table(kept_senses(counted.senses, pruning.least_sense), wall)
+    senses = sense_table(kept_senses(counted, pruning.least_sense), wall)
     tables = Trie.of(worth, wall), pruning.least_worth, length_limits(counted.lengths, pruning[2])
     # A capital gives the library a second word to try.
     sentences = [

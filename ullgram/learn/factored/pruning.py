@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ullgram.corpus.arrays import Parses, concatenated_ranges
+from ullgram.learn.exchange import likeness
 from ullgram.learn.factored.halves import FARTHEST, FRONTED, KINDS, NEAR, Half, Tally, tally
 from ullgram.learn.factored.linkages import Trie, count_linkages
 from ullgram.parallel import map_shards
@@ -22,9 +23,10 @@ LINKAGE_LIMIT = 1000  # link-parser's default
 NO_LIMIT = 1000
 HELD_BACK = 2000
 FEW_HELD_BACK = 10  # too few to choose by
-LONGEST_HELD_BACK = 30
+LONGEST_HELD_BACK = 40
 SENTENCES_IN_SHARD = 250
 REACH = 6  # about how many tokens a head can choose a dependent from
+LIKENESS_WEIGHT = 4
 FEW_LINKS = 30  # too few to say how long links of a type get
 
 
@@ -36,10 +38,10 @@ class Pruning(NamedTuple):
 
 CHOICES = (
     (0.0001, 0.0005, 0.001, 0.002, 0.003, 0.005, 0.008, 0.013, 0.02, 0.05),
-    (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.51),
-    (0.98, 0.99, 0.995, 0.998),
+    (0.03, 0.05, 0.08, 0.12, 0.17, 0.25, 0.51),
+    (0.97, 0.99, 0.995),
 )
-START = Pruning(0.003, 0.15, 0.99)
+START = Pruning(0.003, 0.12, 0.995)
 
 
 class Outcome(NamedTuple):
@@ -53,7 +55,7 @@ class Outcome(NamedTuple):
     @property
     def harm(self) -> float:
         """Weighted by their cost in F1; other text is sampled more than the training text."""
-        return self.unparsed + self.senses_lost + 2 * (self.sampled + self.links_lost)
+        return self.unparsed + self.senses_lost + 1.75 * self.sampled + 5 * self.links_lost
 
 
 def worth_of_halves(counted: Tally) -> dict[Half, float]:
@@ -83,12 +85,17 @@ def worth_of_halves(counted: Tally) -> dict[Half, float]:
     return worth
 
 
-def kept_senses(senses: sparse.csr_array, least_share: float) -> sparse.csr_array:
-    """Each word's commonest sense, and those with this share of its tokens."""
+def kept_senses(counted: Tally, least_share: float) -> sparse.csr_array:
+    """Each word's commonest sense, and those with this share of its tokens.
+
+    A sense that is like the commonest needs more, since it adds linkages but few new links.
+    """
+    senses = counted.senses
     words = np.repeat(np.arange(senses.shape[0]), np.diff(senses.indptr))
-    keep = senses.data >= least_share * senses.sum(axis=1)[words]
-    by_count = np.lexsort((-senses.data, words))
-    keep[by_count[senses.indptr[:-1][np.diff(senses.indptr) > 0]]] = True
+    commonest = np.lexsort((-senses.data, words))[senses.indptr[words]]
+    alike = likeness(counted.neighbours.astype(float))[senses.indices, senses.indices[commonest]]
+    keep = senses.data >= least_share * (1 + LIKENESS_WEIGHT * alike) * senses.sum(axis=1)[words]
+    keep[commonest] = True
     return sparse.csr_array((senses.data[keep], (words[keep], senses.indices[keep])), senses.shape)
 
 
@@ -121,13 +128,14 @@ def choose_pruning(
         without_sample[half] = worth[half] * left_over if left_over else 0
     trie = Trie.of(without_sample, wall)
     words, numbers = np.unique(sample.corpus.tokens, return_inverse=True)
+    of_sample = counted._replace(senses=counted.senses[words])
     sentences = np.split(numbers + 1, sample.corpus.starts[1:-1])
     firsts = range(0, len(sentences), SENTENCES_IN_SHARD)
     shards = [sentences[first : first + SENTENCES_IN_SHARD] for first in firsts]
 
     @cache
     def outcome(pruning: Pruning) -> Outcome:
-        senses = sense_table(kept_senses(counted.senses[words], pruning.least_sense), wall)
+        senses = sense_table(kept_senses(of_sample, pruning.least_sense), wall)
         is_kept = (senses[numbers + 1] == held_tags[:, None]).any(axis=1)
         limits = length_limits(counted.lengths, pruning.length_share)
         counts = map_shards(_count_shard, shards, senses, trie, pruning.least_worth, limits)

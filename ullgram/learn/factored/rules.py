@@ -35,6 +35,7 @@ from ullgram.learn.shapes import unknown_rules
 
 MARK_LINK = "X"
 MARK_COST = 0.5  # about -ln of the chance that the wall takes one more mark
+LEAST_UNKNOWN_SHARE = 0.15  # of the rare words of a shape, for unknown words to take their class
 ENDINGS = (("L", "LL", ""), ("R", "RR", "F"))  # of a link type's name: [side, kind]
 
 Factors = defaultdict[tuple[int, int, int], list[Alternative]]  # by tag, place and side
@@ -45,7 +46,7 @@ def grammar_of(
 ) -> Grammar:
     """A link type is a dependent's role and side, such as `the-L`, `dog-RR` or `when-F`."""
     wall = counted.senses.shape[1]
-    members = _members(corpus, kept_senses(counted.senses, pruning.least_sense))
+    members = _members(corpus, kept_senses(counted, pruning.least_sense))
     names = names_from_words(members)
     kept = [half for half, value in worth.items() if value >= pruning.least_worth]
     halves = _linkable(kept, {tag for tag, words in enumerate(members) if words} | {wall})
@@ -77,7 +78,7 @@ def grammar_of(
         tags = senses.indices[senses.indptr[word] : senses.indptr[word + 1]].tolist()
         return [names[tag] for tag in tags if names[tag] in linkable]
 
-    unknown = unknown_rules(corpus.words, corpus.counts, class_names, pruning.least_sense)
+    unknown = unknown_rules(corpus.words, corpus.counts, class_names, LEAST_UNKNOWN_SHARE)
     return Grammar(word_classes, connector_classes, unknown, corpus.tokeniser)
 
 
