@@ -137,12 +137,13 @@ def test_errors_point_at_the_place(folder_with, text, column, message):
     assert message in caught.value.message
 
 
-def test_an_explosive_word_is_answered_without_listing_its_disjuncts(folder_with):
+def test_an_explosive_word_is_answered_without_listing_its_disjuncts(folder_with, ullgram):
     doubling = "".join(f"<m{n + 1}>: <m{n}> & <m{n}>;\n" for n in range(90))
     folder = folder_with(f"<m0>: A+ or [A-]0.1;\n{doubling}a: <m6>;\nb: <m90>;")
     dictionary = read_dictionary(folder)
     assert [each.cost for each in look_up(dictionary, "a", 2)[0].disjuncts] == [0, 0.1]
     assert look_up(dictionary, "b")[0].disjuncts == []
+    assert "disjuncts (over 1e+18)" in ullgram("word", folder, "b").stdout
     assert [finding.kind for finding in check_dictionary(folder)] == ["explosive"] * 2
     with pytest.raises(InputError, match="over 5,000,000 disjuncts"):
         import_dictionary(dictionary)
@@ -208,6 +209,13 @@ def test_check_fails_on_errors_alone(ullgram, folder_with):
     assert "4.0.dict:1: warning: no connector mates with Q+" in ullgram("check", folder).stdout
     ullgram("check", folder, "--strict", status=1)
     ullgram("check", folder_with(FLAT), status=1)
+
+
+def test_a_database_lists_typical_class_mates_first(build):
+    grammar = """class verb ;; words saw=90 ran=1 ;; rule S-
+        class noun ;; words yak=1 saw=1 dog=9 cat=5 ;; rule S+"""
+    folder = build(grammar, format="sqlite", costs="none").folder
+    assert look_up(read_dictionary(folder), "cat")[0].mates == ["dog", "yak", "saw"]
 
 
 def test_word_shows_each_class(ullgram, build):

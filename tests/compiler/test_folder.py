@@ -92,6 +92,15 @@ def test_a_local_folder_goes_before_a_shipped_grammar(tmp_path, monkeypatch):
     assert resolve_dictionary("tiny") == str(tmp_path.resolve() / "tiny")
 
 
+def test_a_damaged_dictionary_in_the_cache_is_compiled_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("ULLGRAM_CACHE", str(tmp_path))
+    folder = Path(resolve_dictionary("tiny"))
+    whole = contents(folder)
+    for damage in (Path.unlink, lambda path: path.write_text("dog: A+;")):
+        damage(folder / "4.0.dict")
+        assert contents(Path(resolve_dictionary("tiny"))) == whole
+
+
 def test_names_resolve(tmp_path):
     (tmp_path / "g.ulg").write_text(TEXT)
     first = resolve_dictionary(tmp_path / "g.ulg")

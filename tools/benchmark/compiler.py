@@ -3,7 +3,13 @@
 from dataclasses import replace
 from multiprocessing import Process
 
-from ullgram.compiler import compile_grammar, read_dictionary
+from ullgram.compiler import (
+    check_dictionary,
+    compile_grammar,
+    import_dictionary,
+    look_up,
+    read_dictionary,
+)
 from ullgram.grammar import WALL_CLASS, Grammar, Rule, WordClass, format_grammar, read_grammar
 
 
@@ -61,4 +67,7 @@ def run(bench):
 
     english = bench.call("read_grammar, `english`", read_grammar, "english")
     bench.call("compile_grammar, `english`", compile_grammar, english, bench.scratch / "api")
-    bench.call("read_dictionary, `en`", read_dictionary, "en")
+    dictionary = bench.call("read_dictionary, `en`", read_dictionary, "en")
+    bench.call("look_up, `en`", look_up, dictionary, "dog")
+    bench.call("check_dictionary, `english`", check_dictionary, "english")
+    bench.call("import_dictionary, 101,905 disjuncts", import_dictionary, read_dictionary(flat))

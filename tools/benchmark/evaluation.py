@@ -4,7 +4,7 @@ import os
 import shutil
 
 from ullgram.corpus.formats import read_parses
-from ullgram.evaluate import evaluate_dictionary, score_parses
+from ullgram.evaluate import compare_dictionaries, evaluate_dictionary, score_parses
 from ullgram.linkparser import parse_sentences
 
 
@@ -23,13 +23,17 @@ def run(bench):
         shutil.rmtree(bench.scratch / "cache/references", ignore_errors=True)
         name = f"evaluate silver, cold cache, --workers {workers}"
         bench.command(name, "evaluate", "english", silver, "--workers", workers)
-    bench.command("evaluate silver, warm cache", "evaluate", "english", silver)
+    for workers in (1, 2):
+        name = f"evaluate silver, warm cache, --workers {workers}"
+        bench.command(name, "evaluate", "english", silver, "--workers", workers)
     bench.command("evaluate gold, cold cache", "evaluate", "english", gold)
     bench.command("evaluate a treebank of 2,077 sentences", "evaluate", "english", treebank)
     bench.command("score 88 sentences", "score", small, small)
     bench.command("score 64,562 sentences", "score", "out.ull", parses)
     corpora = ["-c", gold, "-c", silver]
     bench.command("compare, with HTML", "compare", "english", "adjacent", *corpora, "--html=a.html")
+    bench.command("compare corpora only", "compare", "english", *corpora, "--corpora-only")
+    bench.command("list the corpora", "corpora")
 
     os.environ["ULLGRAM_CACHE"] = str(bench.scratch / "cache")
     texts = silver.read_text("utf-8").splitlines()
@@ -39,4 +43,5 @@ def run(bench):
         "evaluate_dictionary, silver, warm cache",
         lambda: evaluate_dictionary("english", silver).as_json(),
     )
+    bench.call("compare_dictionaries, gold", compare_dictionaries, ["english", "adjacent"], gold)
     bench.call("score_parses, 64,562 sentences", lambda: score_parses(parses, parses).as_json())

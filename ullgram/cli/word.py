@@ -20,6 +20,7 @@ def command(dictionary: str, words: tuple[str, ...], most: int) -> None:
     DICT is a folder, a .dict, .db or .ulg file, a shipped grammar or a Link Grammar language.
     """
     from ullgram.compiler import look_up, read_dictionary
+    from ullgram.compiler.expression import format_count
 
     loaded, missing = read_dictionary(dictionary), []
     for word in map(as_typed, words):
@@ -32,7 +33,7 @@ def command(dictionary: str, words: tuple[str, ...], most: int) -> None:
             more = " ..." * (len(sense.mates) > most)
             mates = " ".join(sense.mates[:most]) or "none"
             click.echo(f"  class-mates ({len(sense.mates):,}): {mates}{more}")
-            click.echo(f"  disjuncts ({sense.count:,}):")
+            click.echo(f"  disjuncts ({format_count(sense.count)}):")
             for disjunct in sense.disjuncts:
                 click.echo(f"  {disjunct.cost:7.2f}  {disjunct}")
     if missing:

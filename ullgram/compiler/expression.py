@@ -130,3 +130,7 @@ def _distinct(disjuncts: Iterable[Disjunct], most: int) -> list[Disjunct]:
         if len(found) >= most:
             break
     return list(found.values())
+
+
+def format_count(count: int) -> str:
+    return f"{count:,}" if count < COUNTLESS else f"over {COUNTLESS:.0e}"

@@ -43,6 +43,11 @@ def check_folder(
         )
 
 
+def is_intact(folder: Path) -> bool:
+    """Whether the folder holds a whole text dictionary, just as it was written."""
+    return all(_is_ours(folder / name) for name in DICTIONARY_FILES if name != DATABASE)
+
+
 def write_folder(folder: StrPath, files: dict[str, bytes]) -> None:
     path = Path(folder)
     missing = [each for each in (path, *path.parents) if not each.exists()]

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from ullgram.compiler.build import compile_grammar
-from ullgram.compiler.folder import DATABASE
+from ullgram.compiler.folder import DATABASE, is_intact
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath, cache_folder, read_text
 from ullgram.grammar.reader import grammar_path, parse_grammar, shipped_grammars
@@ -55,19 +55,17 @@ def _is_dictionary(folder: Path) -> bool:
 
 
 def compiled(path: Path) -> Path:
-    """The grammar's dictionary in the cache, made anew if it or the compiler has changed."""
+    """The grammar's dictionary in the cache, made anew if damaged or out of date."""
     text = read_text(path)
     digest = hashlib.sha256(text.encode())
     for source in sorted(each for part in _COMPILER_SOURCES for each in _PACKAGE.glob(part)):
         digest.update(source.read_bytes())
     folder = cache_folder().resolve() / "dictionaries" / f"ulg-{digest.hexdigest()[:20]}"
-    if not folder.is_dir():
+    if not is_intact(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            compile_grammar(parse_grammar(text, path), Path(scratch, "draft"))
-            try:
-                Path(scratch, "draft").rename(folder)
-            except OSError:
-                if not folder.is_dir():  # else another process has just done the same
-                    raise
+            compile_grammar(parse_grammar(text, path), scratch)
+            folder.mkdir(exist_ok=True)
+            for file in list(Path(scratch).iterdir()):  # a rival process writes the same bytes
+                file.replace(folder / file.name)
     return folder

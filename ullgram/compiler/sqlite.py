@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import closing
 from math import inf
+from operator import itemgetter
 
 from ullgram.compiler.costs import DECIMALS, Senses
 from ullgram.compiler.expression import Disjunct, Expression, cheapest_disjuncts, joined
@@ -54,11 +55,15 @@ def database_file(plan: Plan) -> bytes:
 
     def morphemes() -> Iterator[tuple[str, str, str]]:
         yield from ((name, name, name) for name in _SETTINGS)
+        found: list[tuple[int, float, tuple[str, str, str]]] = []
         for word, senses in words:
             is_wall = senses[:1] == ((WALL_CLASS, 0.0),)
             shown = word if is_wall else f"{word}.{subscript(senses, labels)}"
-            for name in dict.fromkeys(copies[rounded[sense]] for sense in senses) or [_UNLINKED]:
-                yield word, shown, name
+            classes = dict.fromkeys(copies[rounded[sense]] for sense in senses) or [_UNLINKED]
+            count = plan.vocabulary.counts.get(word, 0)
+            found += ((rank, -count, (word, shown, name)) for rank, name in enumerate(classes))
+        # So a class lists its typical words first: the common ones whose likeliest sense it is.
+        yield from (row for *_, row in sorted(found, key=itemgetter(0, 1)))
 
     def disjuncts() -> Iterator[tuple[str, str, float]]:
         yield from ((name, value, 0.0) for name, value in _SETTINGS.items())

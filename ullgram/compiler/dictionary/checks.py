@@ -8,13 +8,7 @@ from functools import cache
 from math import inf
 
 from ullgram.compiler.dictionary.model import Dictionary, Entry, Finding, Place, Word, mates_of
-from ullgram.compiler.expression import (
-    COST_TOLERANCE,
-    COUNTLESS,
-    Expression,
-    joined,
-    walk,
-)
+from ullgram.compiler.expression import COST_TOLERANCE, Expression, format_count, joined, walk
 from ullgram.compiler.vocabulary import UNKNOWN_WORD
 
 EXPLOSIVE = 1_000_000  # disjuncts of one word; Link Grammar English has at most 250,000
@@ -39,8 +33,8 @@ def dictionary_findings(dictionary: Dictionary) -> Iterator[Finding]:
 
 def explosive(name: str, count: int, place: Place) -> Iterator[Finding]:
     if count > EXPLOSIVE:
-        amount = f"{count:,}" if count < COUNTLESS else f"over {COUNTLESS:.0e}"
-        yield Finding("warning", "explosive", f"{name!r} has {amount} disjuncts", place)
+        message = f"{name!r} has {format_count(count)} disjuncts"
+        yield Finding("warning", "explosive", message, place)
 
 
 def _files(dictionary: Dictionary) -> Iterator[Finding]:
