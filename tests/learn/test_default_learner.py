@@ -19,6 +19,7 @@ from ullgram.learn.factored.pruning import (
 from ullgram.learn.factored.rules import grammar_of
 from ullgram.learn.shapes import find_shapes
 from ullgram.learn.valence.chart import LEFT, RIGHT
+from ullgram.learn.valence.fronting import join_fronted
 from ullgram.learn.valence.prior import kinds_of
 from ullgram.learn.valence.traits import measure_traits
 
@@ -110,3 +111,11 @@ def test_one_book_beats_linking_each_word_to_the_next(outside_data, tmp_path):
     (tmp_path / "dev.txt").write_text("\n".join(lines[::5]), "utf-8")
     [score] = ullgram.evaluate_dictionary(tmp_path / "dict", [tmp_path / "dev.txt"]).corpora
     assert score.f1 > score.baselines["adjacent"].f1 + 0.04
+
+
+def test_a_fronted_phrase_takes_its_comma_and_its_clause():
+    lines = ["he left"] * 8 + ["then , he left", "he left , he left"]
+    corpus = arrays.Corpus.from_sentences(line.split() for line in lines)
+    heads = np.array([0, 1] * 8 + [0, 0, 2, 3] + [0, 1, 0, 3, 4], np.int16)
+    join_fronted(corpus, corpus.tokens.astype(np.uint16), heads)
+    assert heads[16:].tolist() == [0, 1, 1, 3, 0, 1, 0, 3, 4]
