@@ -31,7 +31,7 @@ _VERDICTS = {
 }
 
 
-def format_comparison(comparison: LanguageComparison) -> str:
+def format_comparison(comparison: LanguageComparison, examples: int = SHOWN_EXAMPLES) -> str:
     table = Table("", ["Length", "True", "Learned", "Ratio", "Precision", "Recall"])
     for score in comparison.lengths:
         sizes = (_spelled(each, _size) for each in (score.true.size, score.learned.size))
@@ -51,8 +51,8 @@ def format_comparison(comparison: LanguageComparison) -> str:
     parts = [table.as_text(), summary]
     for side in "learned", "true":
         refused = [getattr(score, side).refused for score in comparison.lengths]
-        if examples := [each[0] for each in refused if each][:SHOWN_EXAMPLES]:
-            parts.append("\n  ".join([f"Only the {side} grammar accepts", *examples]))
+        if shown := [each[0] for each in refused if each][:examples]:
+            parts.append("\n  ".join([f"Only the {side} grammar accepts", *shown]))
     return "\n\n".join(parts)
 
 

@@ -61,7 +61,7 @@ def echo_ranking(rows: Sequence[Sequence[Any]], keys: Sequence[str], as_json: bo
 def settings_options(function: Callable[..., None]) -> Callable[..., None]:
     """Add --preset, --parser, --clusterer, --classes, --set and --seed; pass on `settings`."""
 
-    @click.option("--preset", metavar="NAME", default="default", help="Start from these settings.")
+    @click.option("--preset", metavar="NAME", help="Start from these settings.")
     @click.option("--parser", metavar="NAME", help="The provisional parser.")
     @click.option("--clusterer", metavar="NAME", help="What finds the word classes.")
     @click.option(
@@ -73,7 +73,7 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
     @seed_option
     @wraps(function)
     def with_settings(
-        preset: str,
+        preset: str | None,
         parser: str | None,
         clusterer: str | None,
         classes: str | None,

@@ -75,7 +75,7 @@ def command(
 
     GRAMMAR is a .ulg file, a shipped grammar (tiny, fragment, verb-final: the default) or a
     dictionary. The learner is the preset `exact`, made for formal languages; give
-    `--preset default` to measure what `ullgram learn` does with the same text.
+    `--preset default` to measure the learner for natural language on the same text.
     """
     from ullgram.calibrate import calibrate, calibration_json, format_calibration
 

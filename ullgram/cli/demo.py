@@ -1,6 +1,6 @@
 import click
 
-from ullgram.cli._scoring import diagram_width, print_evaluation
+from ullgram.cli._scoring import diagram_width
 
 EXAMPLE = "The old farmer gave his daughter a basket of apples."
 
@@ -11,16 +11,18 @@ def command() -> None:
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
+    from ullgram.calibrate import format_comparison
     from ullgram.experiment.demo import KNOWN_GRAMMAR, run_demo
     from ullgram.linkparser import format_result, parse_sentences
 
     click.echo(f"Learning from raw sentences of {KNOWN_GRAMMAR.name} (a first run also compiles)")
     with TemporaryDirectory() as folder:
         demo = run_demo(Path(folder))
-    click.echo(f"Learned from {demo.learned.sentences:,} sentences. One that it has not seen:\n")
-    click.echo(format_result(demo.example, width=diagram_width()))
-    click.echo(f"Its links against those of {KNOWN_GRAMMAR.name}:\n")
-    print_evaluation(demo.evaluation, as_json=False, show=(), worst=0)
+    click.echo(f"Learned from {demo.learned.sentences:,} sentences. On some it has not seen:\n")
+    for probe in demo.probes:
+        click.echo(f"  {'accepts' if probe.accepted else 'refuses'}  {probe.text}")
+    click.echo(f"\nAll its sentences against those of {KNOWN_GRAMMAR.name}:\n")
+    click.echo(format_comparison(demo.comparison, examples=1))
     click.echo("\nThe shipped grammar was learned from raw books:\n")
     click.echo(f'    ullgram parse english "{EXAMPLE}"\n')
     [parsed] = parse_sentences("english", [EXAMPLE])

@@ -3,7 +3,7 @@
 import inspect
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from ullgram.corpus.text import corpus_files
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.checkpoints import digest, digest_of_files
+from ullgram.learn.exact.formal import TooVaried, looks_formal
 from ullgram.learn.options import make_options, spelled
 from ullgram.learn.presets import GIVEN
 from ullgram.learn.products import as_clustering, check_product
@@ -117,8 +118,15 @@ class Run:
 
     def grammar(self) -> Grammar:
         """The grammar, with a record of how it was made."""
+        if self._may_be_exact():
+            asked = self.settings
+            try:
+                self.settings = replace(asked, preset="exact")
+                self.get("grammar")
+            except TooVaried:
+                self.settings = asked
         grammar: Grammar = self.get("grammar")
-        about = {"learner": f"ullgram {__version__}", "preset": self.settings.preset}
+        about = {"learner": f"ullgram {__version__}", "preset": self.settings.preset or "default"}
         about["seed"] = str(self.settings.seed)
         for name, step in self.stages().items():
             about[name] = " ".join(
@@ -127,6 +135,12 @@ class Run:
             )
         grammar.about = about | grammar.about
         return grammar
+
+    def _may_be_exact(self) -> bool:
+        """The text looks formal, and the user has left the method open."""
+        changed = {key.partition(".")[0] for key in self.settings.changes}
+        is_open = self.settings.preset is None and changed <= {COMPILE}
+        return is_open and self.source.kind == TEXT and looks_formal(self.source.corpus)
 
     def _stage_name(self, product: str) -> str:
         """Empty for a product that is the input itself."""

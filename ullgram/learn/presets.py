@@ -57,7 +57,10 @@ PRESETS = {
         "For a small formal language: generate it, and little else",
         {"clusterer": "substitutes", "builder": "exact", "compile.unknown": "none"},
     ),
-    "verbatim": Preset("Keep words apart, to repeat given parses", {"builder": "verbatim"}),
+    "verbatim": Preset(
+        "Keep words apart, to repeat given parses",
+        {"builder": "verbatim", "compile.unknown": "none"},
+    ),
     "mst-fuzz": Preset("The report's micro-fuzz-unk", _REPORT | {"clusterer": "fuzz"}),
     "mst-discrim": Preset("The report's micro-discrim-unk", _REPORT | {"clusterer": "discrim"}),
     "mst-disinfo": Preset(

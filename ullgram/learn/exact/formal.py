@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ullgram.corpus.arrays import Corpus
+from ullgram.errors import UllgramError
 
 MAX_WORDS = 500
 LEAST_SENTENCES = 2000
@@ -12,6 +13,10 @@ LONGEST = 14  # tokens, in the sentences that the exact learner reads
 COMMON = 10  # different sentences that a word is in
 MOST_RARE = 0.05  # of the vocabulary; in natural text it is over a half
 EXAMINED = 50_000  # sentences
+
+
+class TooVaried(UllgramError):
+    """No grammar small enough for the exact learner explains the text."""
 
 
 def looks_formal(corpus: Corpus) -> bool:
