@@ -19,7 +19,8 @@ from ullgram.linkparser import ParseSettings
 
 TIMEOUT = 2
 SAMPLE, WIKI_SAMPLE = 500, 48
-SAMPLED = ("mst-disinfo", "mst-mifuzz", "mpg-majority", "ull-ale")  # the slowest to parse
+# Whole disjuncts are slow to parse, so of those only the report's two main presets get it all.
+UNSAMPLED = ("mst-fuzz", "mst-discrim", "wordspace")
 # The default method's page scores the first two; the others are for parses and formal languages.
 FROM_BOOKS = [name for name in PRESETS if name not in ("default", "fast", "verbatim", "exact")]
 MEASURES = list(BUILT_IN["measure"])
@@ -33,7 +34,7 @@ def rows(data, checkpoints):
         return Source(data / name, checkpoints=checkpoints)
 
     def preset(name, inputs="books"):
-        return learned(source(inputs), Settings(name), name in SAMPLED)
+        return learned(source(inputs), Settings(name), name not in UNSAMPLED)
 
     def on_subset(parser):
         corpus = source("books").corpus
@@ -49,7 +50,7 @@ def rows(data, checkpoints):
         "parses-ull-ile": partial(preset, "ull-ile", "parses"),
         "parses-ull-ale": partial(preset, "ull-ale", "parses"),
         "parses-verbatim": partial(preset, "verbatim", "parses"),
-        "parses-ull-own": partial(scored, data / "ull" / "learned-ale50"),
+        "parses-ull-own": partial(scored, data / "ull" / "learned-ale50", sampled=True),
         "subset-mst": partial(on_subset, "mst"),
         "subset-masked-lm": partial(on_subset, "masked-lm"),
         "matrices": lambda: matrices(untrimmed("mst")),
@@ -57,7 +58,7 @@ def rows(data, checkpoints):
     }
 
 
-def learned(source, settings, sampled=False):
+def learned(source, settings, sampled):
     run = Run(source, settings)
     with tempfile.TemporaryDirectory() as scratch:
         tokens = finish(run, Path(scratch, "dictionary")).tokens
@@ -73,7 +74,7 @@ def learned(source, settings, sampled=False):
         return figures | scored(Path(scratch, "dictionary"), sampled)
 
 
-def scored(dictionary, sampled=False):
+def scored(dictionary, sampled):
     corpora = load_corpora(["report"])
     for number, corpus in enumerate(corpora):
         most = WIKI_SAMPLE if corpus.name == "wiki" else SAMPLE if sampled else None
