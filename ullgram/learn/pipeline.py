@@ -13,7 +13,7 @@ from ullgram.corpus.text import corpus_files
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.checkpoints import digest, digest_of_files
-from ullgram.learn.exact.formal import TooVaried, looks_formal
+from ullgram.learn.exact.formal import NoExactGrammar, looks_formal
 from ullgram.learn.options import make_options, spelled
 from ullgram.learn.presets import GIVEN
 from ullgram.learn.products import as_clustering, check_product
@@ -123,7 +123,7 @@ class Run:
             try:
                 self.settings = replace(asked, preset="exact")
                 self.get("grammar")
-            except TooVaried:
+            except NoExactGrammar:
                 self.settings = asked
         grammar: Grammar = self.get("grammar")
         about = {"learner": f"ullgram {__version__}", "preset": self.settings.preset or "default"}

@@ -42,7 +42,9 @@ def sketch(sample: Sample, shape: Shape, rng: np.random.Generator) -> Model:
         sample.part(slice(start, start + SHARD)) for start in range(0, len(sample.rows), SHARD)
     )
     seen = sum((uses(shard)[0] for shard in shards), np.zeros(shape.size))
-    return Model(shape, weights * (seen >= LEAST_SKETCHED_USES)).trimmed()
+    # A few sentences are explained in many ways at once, each with a small share.
+    least = LEAST_SKETCHED_USES * min(1, sample.counts.sum() / BATCH)
+    return Model(shape, weights * (seen >= least)).trimmed()
 
 
 class Fit:

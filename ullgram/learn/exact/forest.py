@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from ullgram.learn.exact.formal import TooVaried
+from ullgram.learn.exact.formal import NoExactGrammar
 from ullgram.learn.exact.model import Floats, Model
 from ullgram.learn.exact.strings import Strings
 from ullgram.learn.exact.terms import ONE, Terms, terms_of
@@ -15,7 +15,7 @@ class Forest:
     def __init__(self, strings: Strings, model: Model) -> None:
         self.terms, size = terms_of(strings, model)
         if not size:
-            raise TooVaried(
+            raise NoExactGrammar(
                 "the text is too varied for the exact learner, which is for small formal "
                 "languages; use --preset default, or lower exact.sentences"
             )

@@ -15,8 +15,8 @@ MOST_RARE = 0.05  # of the vocabulary; in natural text it is over a half
 EXAMINED = 50_000  # sentences
 
 
-class TooVaried(UllgramError):
-    """No grammar small enough for the exact learner explains the text."""
+class NoExactGrammar(UllgramError):
+    """The text is too varied, or too short, for the exact learner."""
 
 
 def looks_formal(corpus: Corpus) -> bool:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ullgram.learn.exact.formal import NoExactGrammar
+
 SLOTS = 4
 SPREAD = 2.0  # of the first log weights; small ones lead to poor optima
 FIRST_FILLING = 1 / 6  # a slot's links against its staying empty, at the start
@@ -85,4 +87,6 @@ class Model(NamedTuple):
         """Without the senses and link types that have no weights left."""
         words, heads, _, _ = self.tables
         kept = words.any(axis=0) & heads.any(axis=0), heads.any(axis=1)
+        if not kept[0].any():
+            raise NoExactGrammar("the exact learner found no grammar; it needs more sentences")
         return self.regrouped(*(np.eye(each.size)[each] for each in kept))

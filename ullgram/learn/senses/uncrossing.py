@@ -49,10 +49,14 @@ def _uncross(
         parts = np.arange(MAX_SENTENCE_TOKENS + 1)
         for link in links[kept[links]]:
             parts[parts == parts[left[link]]] = parts[right[link]]
-        for link in links[~kept[links]]:
-            if parts[left[link]] != parts[right[link]]:
-                while parts[right[link] - 1] == parts[right[link]]:
-                    right[link] -= 1
-                left[link], kept[link] = right[link] - 1, True
+        words = np.unique(np.concatenate((left[own], right[own])))
+        # A moved link may join other parts than it did. Links that are then spare mend the rest.
+        for is_spare in False, True:
+            for link in links[~kept[links]]:
+                gaps = np.flatnonzero(parts[words[:-1]] != parts[words[1:]])
+                if not len(gaps) or (parts[left[link]] == parts[right[link]] and not is_spare):
+                    continue
+                gap = gaps[max(0, np.sum(words[gaps] < right[link]) - 1)]
+                left[link], right[link], kept[link] = words[gap], words[gap + 1], True
                 parts[parts == parts[left[link]]] = parts[right[link]]
     return kept

@@ -1,0 +1,85 @@
+"""The exact learner's kernels against plain recursion and finite differences."""
+
+from functools import cache, partial
+from itertools import product
+
+import numpy as np
+import pytest
+
+from ullgram.learn.exact.chart import WORD_SCALE, Chart
+from ullgram.learn.exact.forest import Forest
+from ullgram.learn.exact.homogeneity import differences
+from ullgram.learn.exact.likelihood import Likelihood, Sample
+from ullgram.learn.exact.model import SLOTS, Model, Shape
+from ullgram.learn.exact.strings import strings_of
+
+SHAPE = Shape(classes=2, senses=3, types=2)
+SENTENCES = [(0,), (1, 0), (0, 1, 0), (1, 1, 0, 1), (0, 1, 0, 0, 1)]
+
+
+def sample_of(sentences):
+    rows = np.array([[*words] + [-1] * (5 - len(words)) for words in sentences], np.int32)
+    return Sample(rows, np.array(list(map(len, sentences))), np.ones(len(sentences)))
+
+
+def model_of(seed, share):
+    rng = np.random.default_rng(seed)
+    return Model(SHAPE, rng.uniform(0.2, 1, SHAPE.size) * (rng.random(SHAPE.size) < share))
+
+
+def brute_total(model, sentence):
+    words, heads, slots, roots = model.tables
+    slots = slots.reshape(len(slots), SLOTS, -1)
+
+    def filled(span, slot, sense):
+        return slots[:-1, slot, sense] @ linked(span) if span else slots[-1, slot, sense]
+
+    def half(span, slot, sense):
+        cuts = range(len(span) + 1)
+        return sum(filled(span[:n], slot, sense) * filled(span[n:], slot + 1, sense) for n in cuts)
+
+    @cache
+    def linked(span):
+        return sum(
+            heads[:, sense]
+            * words[word, sense]
+            * half(span[:n], 0, sense)
+            * half(span[n + 1 :], 2, sense)
+            for (n, word), sense in product(enumerate(span), range(SHAPE.senses))
+        )
+
+    return roots @ linked(sentence)
+
+
+@pytest.mark.parametrize(("seed", "share"), [(0, 1), (1, 0.8), (3, 0.8)])
+def test_totals_and_gradients(seed, share):
+    model, sample = model_of(seed, share), sample_of(SENTENCES)
+    strings, alive = strings_of(sample.rows, sample.lengths), model.weights > 0
+    chart, forest = Chart(strings, SHAPE), Forest(strings, model)
+    expected, scale = [brute_total(model, words) for words in SENTENCES], WORD_SCALE**sample.lengths
+    assert expected[-1] > 0
+    assert forest.totals(model.weights[alive]) == pytest.approx(expected)
+    assert chart.totals(model.weights) / scale == pytest.approx(expected, rel=1e-4)
+
+    def total(weights):
+        return sum(brute_total(Model(SHAPE, weights), words) for words in SENTENCES)
+
+    steps = 1e-6 * np.eye(SHAPE.size)[alive]
+    slopes = [(total(model.weights + step) - sum(expected)) / 1e-6 for step in steps]
+    assert forest.gradient(sample.counts) == pytest.approx(slopes, rel=1e-3, abs=1e-6)
+    assert chart.gradient(1 / scale)[alive] == pytest.approx(slopes, rel=1e-3, abs=1e-6)
+
+
+def test_the_strings_of_one_length_share_a_probability_of_one():
+    model, sample = model_of(0, 1), sample_of(list(product(range(2), repeat=4)))
+    likelihood = Likelihood(sample, np.arange(1, 5), SHAPE.classes, partial(Forest, model=model))
+    likelihood.cost(model.weights)
+    assert likelihood.totals.sum() == pytest.approx(likelihood.wholes[3])
+
+
+def test_homogeneity_tells_chance_from_a_real_difference():
+    rng = np.random.default_rng(0)
+    shares = rng.dirichlet(np.full(30, 0.3))
+    [table, *alike] = rng.multinomial(300, shares, (200, 1)).astype(float)
+    unlike = rng.multinomial(300, np.roll(shares, 1), (200, 1)).astype(float)
+    assert differences(table, np.array(alike))[0].max() < 4.5 < differences(table, unlike)[0].min()
