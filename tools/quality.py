@@ -11,13 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ullgram import Settings, evaluate_dictionary, score_parses
+from ullgram import Settings, compile_grammar, evaluate_dictionary, learn_dictionary, score_parses
 from ullgram.corpus.arrays import Corpus
 from ullgram.corpus.sentence import Link, Sentence
 from ullgram.corpus.text import read_corpus
 from ullgram.corpus.tokeniser import CAPITAL_AFTER, fold_quotes
 from ullgram.experiment.dictionary import finish
 from ullgram.learn import Run, Source
+from ullgram.learn.factored import factored_grammar
 
 PARTS = {
     "word senses": {"context.senses": 1},
@@ -58,12 +59,17 @@ def headline():
     row("adjacent", [score.baselines["adjacent"].f1 for score in found])
     for outcome in ("null-linked", "sampled"):
         row(outcome, [f" {score.outcomes[outcome] / score.sentences:.1%}" for score in found])
-    row("the model's own parses", own_parses([[s.reference for s in f.scored] for f in found]))
     row("fast", [score.f1 for score in scores(books(), Settings("fast"), report=True)])
 
 
-def own_parses(references):
-    """The model parses only the text that it learns from, so the sentences join the books."""
+def model():
+    """A model's own parses beside its dictionary's.
+
+    The model parses only the text that it learns from, so the sentences join the books. The
+    dictionary is made from the books' parses alone.
+    """
+    found = evaluate_dictionary("english", [DATA / "test" / "dev.txt", "report"]).corpora
+    references = [[scored.reference for scored in score.scored] for score in found]
     corpus, every = books(), [sentence for group in references for sentence in group]
     counts = dict(zip(corpus.words, corpus.counts, strict=True))
 
@@ -75,8 +81,9 @@ def own_parses(references):
 
     split = [corpus.tokeniser.split(sentence.text) for sentence in every]
     sentences = [*map(corpus.sentence, range(len(corpus))), *map(true_cased, split)]
-    parses = Run(Source(Corpus.from_sentences(map(list, sentences))), Settings()).get("parses")
-    parsed = {}
+    joined = replace(Corpus.from_sentences(map(list, sentences)), tokeniser=corpus.tokeniser)
+    run, parsed = Run(Source(joined), Settings()), {}
+    parses = run.get("parses")
     for number, (sentence, tokens) in enumerate(zip(every, split, strict=True), len(corpus)):
         text, spans = fold_quotes(sentence.text), [(0, 0)]
         for token in tokens:
@@ -84,7 +91,13 @@ def own_parses(references):
         at = slice(*parses.link_starts[number : number + 2])
         links = tuple(map(Link, parses.left[at].tolist(), parses.right[at].tolist()))
         parsed[sentence.text] = Sentence(sentence.text, tuple(spans[1:]), links)
-    return [score_parses([parsed[s.text] for s in g], g).corpora[0].f1 for g in references]
+    own = (score_parses([parsed[s.text] for s in group], group) for group in references)
+    row("model", [evaluation.corpora[0].f1 for evaluation in own])
+    of_books = parses.select(np.arange(len(corpus))), run.get("tags")[: len(corpus.tokens)]
+    with tempfile.TemporaryDirectory() as scratch:
+        compile_grammar(factored_grammar(*of_books), scratch)
+        found = evaluate_dictionary(scratch, [DATA / "test" / "dev.txt", "report"]).corpora
+    row("dictionary", [score.f1 for score in found])
 
 
 def seeds():
@@ -111,7 +124,17 @@ def curve():
     row("with modern", [score.f1 for score in scores(more, report=True)])
 
 
-TABLES = {table.__name__: table for table in (headline, seeds, parts, curve)}
+def languages():
+    """From the words alone of each treebank's dev file."""
+    for file in sorted((DATA / "ud").glob("*-dev.conllu")):
+        with tempfile.TemporaryDirectory() as scratch:
+            learned = learn_dictionary(file, scratch, Settings(changes={"parser": "valence"}))
+            test = file.with_name(file.name.replace("-dev", "-test"))
+            [score] = evaluate_dictionary(scratch, [test]).corpora
+        row(file.name, [f"{learned.tokens:,}", score.f1, score.baselines["adjacent"].f1])
+
+
+TABLES = {table.__name__: table for table in (headline, model, seeds, parts, curve, languages)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
 parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))

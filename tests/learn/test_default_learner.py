@@ -19,6 +19,7 @@ from ullgram.learn.factored.pruning import (
 from ullgram.learn.factored.rules import grammar_of
 from ullgram.learn.shapes import find_shapes
 from ullgram.learn.valence.chart import LEFT, RIGHT
+from ullgram.learn.valence.compounds import Compounds
 from ullgram.learn.valence.fronting import join_fronted
 from ullgram.learn.valence.prior import kinds_of
 from ullgram.learn.valence.traits import measure_traits
@@ -119,3 +120,13 @@ def test_a_fronted_phrase_takes_its_comma_and_its_clause():
     heads = np.array([0, 1] * 8 + [0, 0, 2, 3] + [0, 1, 0, 3, 4], np.int16)
     join_fronted(corpus, corpus.tokens.astype(np.uint16), heads)
     assert heads[16:].tolist() == [0, 1, 1, 3, 0, 1, 0, 3, 4]
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize(("compound", "head_last"), [("stone wall", True), ("wall stone", False)])
+def test_the_head_of_a_compound_is_the_word_that_also_stands_alone(compound, head_last, mirrored):
+    lines = ["the wall fell", f"the {compound} fell"] * 2
+    corpus = arrays.Corpus.from_sentences(line.split()[:: -1 if mirrored else 1] for line in lines)
+    words = np.array([*corpus.words, "LEFT-WALL"])
+    compounds = Compounds(mirrored, words == "the", np.isin(words, compound.split()), words == "")
+    assert compounds.are_head_last(corpus, corpus.tokens.astype(np.uint16)) == head_last

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +18,21 @@ from ullgram.learn.valence.traits import measure_traits
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
+SMALL_CORPUS = 100_000  # tokens; its classes are rough, so short links are preferred twice as much
+
 
 def valence_parses(
     corpus: Corpus, tags: Tags, settings: ValenceSettings = ValenceSettings(), seed: int = 0
 ) -> Parses:
     """Trees from a valence model, trained by EM on the phrases between punctuation marks."""
+    if len(tags) < SMALL_CORPUS:
+        settings = replace(settings, length_power=2 * settings.length_power)
     wall = int(tags.max()) + 1
     phrases = _training_phrases(corpus, tags, wall, settings, seed)
     traits = measure_traits(corpus, tags, wall)
-    compounds = Compounds.of(traits) if settings.compounds else None
-    heads = find_heads(corpus, tags, train(phrases, traits, settings), compounds)
+    model, compounds = train(phrases, traits, settings), Compounds.of(traits)
+    regroups = settings.compounds and compounds.are_head_last(corpus, tags)
+    heads = find_heads(corpus, tags, model, compounds if regroups else None)
     if settings.fronting:
         join_fronted(corpus, tags, heads)
     return _as_parses(corpus, heads)

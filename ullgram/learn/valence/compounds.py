@@ -1,7 +1,7 @@
 """Heads compounds and names by their last word, where a model of single links chains them.
 
 "Last" is in the direction that function words lean, so the phrases of a language that leans left
-are regrouped in mirror image.
+are regrouped in mirror image. Whether a language's compounds are headed so is measured.
 """
 
 from typing import NamedTuple, Self
@@ -10,12 +10,15 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from ullgram.corpus.arrays import Corpus
 from ullgram.learn.valence.chart import LEFT
 from ullgram.learn.valence.kernels import Heads, Tags
 from ullgram.learn.valence.prior import kinds_of
 from ullgram.learn.valence.traits import Traits
 
 LEAST_AFFIXED = 0.09  # the share of a tag's tokens that come straight after an affix
+LEAST_HEAD_LAST = 0.55  # the share of compounds that must look so
+SAMPLED_SENTENCES = 100_000
 
 
 class Compounds(NamedTuple):
@@ -34,6 +37,25 @@ class Compounds(NamedTuple):
         takes_affix = (kinds.affix @ facing / facing.sum(axis=0) > LEAST_AFFIXED) & ~is_affix
         is_name = (traits.capitals > 0.5) & (traits.openness > 0.4)
         return cls(kinds.lean == LEFT, is_affix, takes_affix, is_name)
+
+    def are_head_last(self, corpus: Corpus, tags: Tags) -> bool:
+        """Of a compound's two words, the head more often follows an affix by itself.
+
+        "The paper" is likelier than "the morning", but "la maison" than "la blanche".
+        """
+        starts = corpus.starts[: SAMPLED_SENTENCES + 1]
+        step = -1 if self.mirrored else 1
+        words = np.insert(corpus.tokens[: starts[-1]], starts, len(corpus.words))[::step]
+        tags = np.insert(tags[: starts[-1]], starts, len(self.is_affix) - 1)[::step]
+        takes_affix = self.takes_affix[tags] & ~np.append(corpus.marks, True)[words]
+        opens = takes_affix & np.roll(self.is_affix[tags], 1)
+        goes_on = np.roll(takes_affix, -1)
+        elsewhere = np.bincount(words) - 1
+        alone = np.bincount(words, opens & ~goes_on) / elsewhere.clip(1)
+        pairs = np.flatnonzero(opens & goes_on & ~np.roll(takes_affix, -2))
+        pairs = pairs[(elsewhere[words[pairs]] > 0) & (elsewhere[words[pairs + 1]] > 0)]
+        lead = alone[words[pairs + 1]] - alone[words[pairs]]
+        return bool((lead > 0).sum() > LEAST_HEAD_LAST * np.count_nonzero(lead))
 
     def regroup(self, phrases: Tags, heads: Heads) -> Heads:
         """Both are [phrase, token], and token 0 is the opener."""

@@ -29,7 +29,7 @@ class ValenceSettings:
     prior: Annotated[float, Range(0, 3)] = 1.0  # its strength
     sharing: Share = 1.0  # of statistics among similar classes
     length_power: Annotated[float, Range(0, 3)] = 1.0  # a link's weight falls by length ** this
-    compounds: bool = True  # head them by their last word
+    compounds: bool = True  # head them by their last word, if the text shows that they are
     fronting: bool = True  # join a fronted phrase to its clause
 
 
