@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ullgram.corpus.batch import Expectation, read_batch
+from ullgram.corpus.conllu import read_conllu
 from ullgram.corpus.diagram import draw_diagram
 from ullgram.corpus.formats import format_conllu, format_of, format_ull, parses_in, read_parses
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, Link, Sentence
@@ -122,3 +123,10 @@ def test_a_diagram_shows_crossings_heads_and_unlinked_words():
         "| | | |",
         "a b c d [e]",
     ]
+
+
+def test_words_of_a_script_without_spaces_are_parted():
+    rows = [(1, "犬", 3), (2, "が", 1), (3, "走る", 0)]
+    text = "".join(f"{n}\t{form}\t_\t_\t_\t_\t{h}\tdep\t_\tSpaceAfter=No\n" for n, form, h in rows)
+    [sentence] = read_conllu("# text = 犬が走る\n" + text, "ja.conllu")
+    assert (sentence.text, len(sentence.links)) == ("犬 が 走る", 3)

@@ -15,6 +15,8 @@ LINKS_IN_DEPS = "# links = DEPS"  # marks a linkage that we wrote, which need no
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _HEAD = re.compile(r"\d{1,9}|_")
 _TEXT = re.compile(r"#\s*text\s*=(.*)")
+# Thai and Lao, Myanmar, Khmer, kana and Han: a parser cannot find their words without spaces.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _FIRST_WORD = re.compile(r"\s*(#.*\n\s*)*1(-\d+)?(\t[^\t\n]*){9}")
 
 
@@ -80,6 +82,8 @@ def _sentence(block: _Block, path: StrPath) -> Sentence:
     text = next((match[1].strip() for match in map(_TEXT.match, block.comments) if match), "")
     if "".join(text.split()) != "".join("".join(forms).split()) or not _spans(text, forms):
         text = "".join(form + " " * gap for form, gap in zip(forms, spaced, strict=True)).rstrip()
+    if _UNSPACED.search(text):
+        text = " ".join(forms)
     return Sentence(text, _spans(text, forms), tuple(links.values()), tuple(categories), block.line)
 
 
