@@ -24,6 +24,22 @@ HERE = Path(__file__).parent
 FIGURES = HERE / "figures.json"
 PAGE = HERE.parent.parent / "docs" / "published-results.md"
 
+
+def write_page(figures):
+    scores = [pair for row in figures.values() for pair in row.get("scores", {}).items()]
+    margins = {
+        "wiki": max(score["margin"] for corpus, score in scores if corpus == "wiki"),
+        "others": max(score["margin"] for corpus, score in scores if corpus != "wiki"),
+    }
+    published = tomllib.loads((HERE / "published.toml").read_text())
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(HERE), undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    template = environment.get_template("page.md.jinja")
+    page = template.render(figures=figures, published=published, margins=margins, method=measuring)
+    write_text(PAGE, page + "\n")
+
+
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
 parser.add_argument("rows", nargs="*", metavar="ROW")
@@ -50,15 +66,4 @@ with resumable(worth_saving_seconds=0) as checkpoints:
         write_text(FIGURES, json.dumps(figures, indent=1, sort_keys=True) + "\n")
         print(f"{name}: {sum(os.times()[:4]) - began:.0f} CPU seconds", flush=True)
 
-scores = [pair for row in figures.values() for pair in row.get("scores", {}).items()]
-margins = {
-    "wiki": max(score["margin"] for corpus, score in scores if corpus == "wiki"),
-    "others": max(score["margin"] for corpus, score in scores if corpus != "wiki"),
-}
-published = tomllib.loads((HERE / "published.toml").read_text())
-environment = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(HERE), undefined=jinja2.StrictUndefined, trim_blocks=True
-)
-template = environment.get_template("page.md.jinja")
-page = template.render(figures=figures, published=published, margins=margins, method=measuring)
-write_text(PAGE, page + "\n")
+write_page(figures)

@@ -24,7 +24,7 @@ UNSAMPLED = ("mst-fuzz", "mst-discrim", "wordspace")
 # The default method's page scores the first two; the others are for parses and formal languages.
 FROM_BOOKS = [name for name in PRESETS if name not in ("default", "fast", "verbatim", "exact")]
 MEASURES = list(BUILT_IN["measure"])
-SUBSET_SENTENCES, SUBSET_LONGEST = 20_000, 20
+SUBSET_SENTENCES, SUBSET_LONGEST = 5_000, 20
 SEPARATION_TRIMS = ("160-32-20", "40-8-5", "20-4-2", None)
 
 
