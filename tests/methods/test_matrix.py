@@ -69,6 +69,14 @@ def test_auto_trims_as_much_as_leaves_enough_words(sections_of, monkeypatch, lea
     assert trimmed(sections_of(PETS | rare), "auto").counts.nnz == sections
 
 
+@pytest.mark.parametrize(("whole_up_to", "sections"), [(7, 6), (8, 8)])
+def test_auto_spares_a_small_matrix(sections_of, monkeypatch, whole_up_to, sections):
+    monkeypatch.setattr(trimming, "LEAST_WORDS", 3)
+    matrix = sections_of(PETS | {"a": {"b+": 1}, "b": {"a-": 1}})
+    settings = TrimSettings("auto", whole_up_to=whole_up_to)
+    assert trim_sections(matrix, settings).counts.nnz == sections
+
+
 def test_cross_sections(sections_of):
     sections = sections_of(PETS)
     crossed = cross_sections(sections).toarray()

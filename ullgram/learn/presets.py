@@ -40,7 +40,13 @@ _ULL: dict[str, object] = {
     "compile.costs": "none",
     "compile.unknown": "none",
 }
-_ULL_ILE = _ULL | {"clusterer": "ile", "trim.level": "auto", "trim.heaviest": "large"}
+# ILE hardly generalises, so it needs every section; only a matrix too large to compile is trimmed.
+_ULL_ILE = _ULL | {
+    "clusterer": "ile",
+    "trim.level": "auto",
+    "trim.heaviest": "large",
+    "trim.whole_up_to": 500_000,
+}
 _ULL_POOLED = _ULL | {"disjuncts.min_count": 2, "compile.min_probability": 5e-5}
 
 _FAST: dict[str, object] = {

@@ -37,11 +37,13 @@ class TrimSettings:
     sections: Amount | None = None
     linkable: bool = True
     heaviest: Level = "micro"
+    whole_up_to: Amount = 0  # `auto` is `full` for a matrix of no more sections
 
 
 def trim_sections(untrimmed: Sections, settings: TrimSettings) -> Sections:
     """Drop rare words, disjuncts and sections, and then whatever can no longer link."""
-    lighter = list(LEVELS)[list(LEVELS).index(settings.heaviest) :]
+    heaviest = settings.heaviest if untrimmed.counts.nnz > settings.whole_up_to else "full"
+    lighter = list(LEVELS)[list(LEVELS).index(heaviest) :]
     given = (settings.words, settings.disjuncts, settings.sections)
     for level in lighter if settings.level == "auto" else [settings.level]:
         words, disjuncts, own = (
