@@ -62,7 +62,7 @@ def test_unlinkable_connectors_go_to_a_fixed_point(sections_of, entries_of):
         trimmed(sections_of(PETS), "micro")
 
 
-@pytest.mark.parametrize(("least_words", "sections"), [(3, 6), (5, 8)])
+@pytest.mark.parametrize(("least_words", "sections"), [(3, 3), (4, 6), (5, 8)])
 def test_auto_trims_as_much_as_leaves_enough_words(sections_of, monkeypatch, least_words, sections):
     monkeypatch.setattr(trimming, "LEAST_WORDS", least_words)
     rare = {"a": {"b+": 1}, "b": {"a-": 1}}
@@ -71,7 +71,7 @@ def test_auto_trims_as_much_as_leaves_enough_words(sections_of, monkeypatch, lea
 
 @pytest.mark.parametrize(("whole_up_to", "sections"), [(7, 6), (8, 8)])
 def test_auto_spares_a_small_matrix(sections_of, monkeypatch, whole_up_to, sections):
-    monkeypatch.setattr(trimming, "LEAST_WORDS", 3)
+    monkeypatch.setattr(trimming, "LEAST_WORDS", 4)
     matrix = sections_of(PETS | {"a": {"b+": 1}, "b": {"a-": 1}})
     settings = TrimSettings("auto", whole_up_to=whole_up_to)
     assert trim_sections(matrix, settings).counts.nnz == sections
