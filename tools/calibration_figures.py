@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from ullgram.calibrate import RANDOM_PRESETS, calibrate, round_trip
+from ullgram.calibrate import RANDOM_PRESETS, calibrate
 from ullgram.calibrate.report import medians
 from ullgram.corpus.formats import read_parses
 from ullgram.evaluate import EvaluationCorpus, evaluate_dictionary
@@ -19,6 +19,11 @@ from ullgram.learn import Settings
 
 TARGET = 0.98
 SHOWN = ["Lowest P", "Lowest R", "Unseen P", "Unseen R", "Link F1", "Adjacent", "Classes"]
+LANGUAGES = [  # grammar, preset and number of seeds
+    *((name, "exact", 10) for name in ("tiny", "verb-final", "fragment", "unambiguous")),
+    ("senses", "exact", 1),
+    *((name, "default", 1) for name in ("overlapping", "original", "mixed", "fragment")),
+]
 PARSES = "parses/children-books-lg-english.ull"
 TESTS = {
     "dev": "dev.txt",
@@ -46,16 +51,18 @@ def heading(first, *others):
     print("|---|" + "--:|" * len(others))
 
 
-def languages(grammars, seeds, preset="exact", **options):
-    heading("Grammar", "Seeds", f"At {TARGET}", "Readings", *SHOWN)
-    for name in grammars:
+def languages(cases, **options):
+    heading("Grammar", "Preset", "Seeds", f"At {TARGET}", "Readings", *SHOWN)
+    for name, preset, seeds in cases:
         grammar = RANDOM_PRESETS.get(name, name)
         trials = calibrate(grammar, Settings(preset), range(seeds), **options).trials
         scores = [medians([trial.comparison]) for trial in trials]
-        met = sum(all(each[key] >= TARGET for key in SHOWN[:4]) for each in scores)
-        readings = median(trial.ambiguity.readings for trial in trials)
+        met = sum(
+            all(each[key] is None or each[key] >= TARGET for key in SHOWN[:4]) for each in scores
+        )
+        readings = f"{median(trial.ambiguity.readings for trial in trials):,.2f}"
         middle = medians([trial.comparison for trial in trials])
-        row(f"`{name}`", seeds, met, f"{readings:,.2f}", *(middle[key] for key in SHOWN))
+        row(f"`{name}`", f"`{preset}`", seeds, met, readings, *(middle[key] for key in SHOWN))
 
 
 def scores(name, dictionary, corpus):
@@ -89,21 +96,12 @@ def treebanks(data, folder):
         scores(f"{language} ({part})", folder, data / f"ud/{name}-ud-test.conllu")
 
 
-def trip(data, folder):
-    [found] = round_trip("en", data / "test/dev.txt", folder=folder).evaluation.corpora
-    print(f"F1 {found.f1:.3f}; adjacent words {found.baselines['adjacent'].f1:.3f}")
-
-
 TABLES = {
-    "written": lambda *_: languages(["tiny", "verb-final", "fragment"], 10),
-    "unambiguous": lambda *_: languages(["unambiguous"], 10),
-    "mixed": lambda *_: languages(["senses", "overlapping", "original", "mixed"], 3),
-    "by-cost": lambda *_: languages(["verb-final", "fragment"], 1, method="cost"),
-    "default": lambda *_: languages(["verb-final", "fragment"], 1, "default"),
+    "languages": lambda *_: languages(LANGUAGES),
+    "by-cost": lambda *_: languages([("fragment", "exact", 1)], method="cost"),
     "english": english,
     "verbatim": verbatim,
     "treebanks": treebanks,
-    "round-trip": trip,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -69,6 +69,7 @@ def test_text_too_varied_for_the_exact_learner_goes_to_the_default(tiny_text, mo
     assert learn_grammar(tiny_text).about["preset"] == "default"
     with pytest.raises(NoExactGrammar):
         learn_grammar(tiny_text, Settings("exact"))
+    assert calibrate("tiny", sizes=[50]).trials[0].preset == "default"
 
 
 def test_only_a_closed_vocabulary_looks_formal(tiny_text):

@@ -16,6 +16,7 @@ from ullgram.experiment import learn_dictionary
 from ullgram.files import StrPath, write_text
 from ullgram.grammar import format_grammar
 from ullgram.learn import Settings
+from ullgram.learn.exact.formal import NoExactGrammar
 from ullgram.progress import track
 
 CALIBRATION_PRESET = "exact"
@@ -27,6 +28,7 @@ class Trial:
     seed: int
     size: int  # sentences of each length
     sentences: int
+    preset: str  # `default` where the exact learner found no grammar
     ambiguity: Ambiguity  # of the true grammar
     comparison: LanguageComparison
 
@@ -85,10 +87,21 @@ def calibrate(
             if not sentences:
                 raise UllgramError(f"{true} has no sentence of the training lengths")
             write_text(place / "text.txt", "\n".join(sentences) + "\n")
-            learn_dictionary(place / "text.txt", place / "learned", replace(settings, seed=seed))
+            preset = _learn(place, replace(settings, seed=seed))
             comparison = compare_languages(
                 place / "learned", true, lengths, training=sentences, seed=seed
             )
             ambiguity = measure_ambiguity(true, lengths)
-            trials.append(Trial(seed, size, len(sentences), ambiguity, comparison))
+            trials.append(Trial(seed, size, len(sentences), preset, ambiguity, comparison))
     return Calibration(trials)
+
+
+def _learn(place: Path, settings: Settings) -> str:
+    """Returns the preset used. One text that is too varied must not end a run of many trials."""
+    try:
+        learn_dictionary(place / "text.txt", place / "learned", settings)
+    except NoExactGrammar:
+        if settings.changes:
+            raise
+        return _learn(place, replace(settings, preset="default"))
+    return settings.preset or "automatic"

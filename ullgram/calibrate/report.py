@@ -87,13 +87,14 @@ def comparison_json(comparison: LanguageComparison) -> dict[str, Any]:
 
 
 def format_calibration(calibration: Calibration) -> str:
-    table = Table("", ["Size", "Seed", "Sentences", "Readings", *MEASURES])
+    table = Table("", ["Size", "Seed", "Preset", "Sentences", "Readings", *MEASURES])
     for size, comparisons in calibration.by_size().items():
         for trial in (trial for trial in calibration.trials if trial.size == size):
-            start: list[Cell] = [size, str(trial.seed), trial.sentences, trial.ambiguity.readings]
+            start: list[Cell] = [size, str(trial.seed), trial.preset, trial.sentences]
+            start.append(trial.ambiguity.readings)
             table.rows.append(start + [measure(trial.comparison) for measure in MEASURES.values()])
         if len(comparisons) > 1:
-            table.rows.append([size, "median", None, None, *medians(comparisons).values()])
+            table.rows.append([size, "median", None, None, None, *medians(comparisons).values()])
     table.note = (
         "Size: training sentences of each length. Readings: of a typical true sentence.\n"
         "Lowest: at the worst length. Unseen: the same, outside the training text."
@@ -117,6 +118,7 @@ def calibration_json(calibration: Calibration) -> dict[str, Any]:
                 "seed": trial.seed,
                 "size": trial.size,
                 "sentences": trial.sentences,
+                "preset": trial.preset,
                 "ambiguity": trial.ambiguity._asdict(),
                 **comparison_json(trial.comparison),
             }
