@@ -22,7 +22,7 @@ SHOWN = ["Lowest P", "Lowest R", "Unseen P", "Unseen R", "Link F1", "Adjacent", 
 LANGUAGES = [  # grammar, preset and number of seeds
     *((name, "exact", 10) for name in ("tiny", "verb-final", "fragment", "unambiguous")),
     ("senses", "exact", 1),
-    *((name, "default", 1) for name in ("overlapping", "original", "mixed", "fragment")),
+    *((name, "default", 1) for name in ("overlapping", "original", "mixed")),
 ]
 PARSES = "parses/children-books-lg-english.ull"
 TESTS = {
@@ -51,11 +51,11 @@ def heading(first, *others):
     print("|---|" + "--:|" * len(others))
 
 
-def languages(cases, **options):
+def languages(cases):
     heading("Grammar", "Preset", "Seeds", f"At {TARGET}", "Readings", *SHOWN)
     for name, preset, seeds in cases:
         grammar = RANDOM_PRESETS.get(name, name)
-        trials = calibrate(grammar, Settings(preset), range(seeds), **options).trials
+        trials = calibrate(grammar, Settings(preset), range(seeds)).trials
         scores = [medians([trial.comparison]) for trial in trials]
         met = sum(
             all(each[key] is None or each[key] >= TARGET for key in SHOWN[:4]) for each in scores
@@ -98,7 +98,6 @@ def treebanks(data, folder):
 
 TABLES = {
     "languages": lambda *_: languages(LANGUAGES),
-    "by-cost": lambda *_: languages([("fragment", "exact", 1)], method="cost"),
     "english": english,
     "verbatim": verbatim,
     "treebanks": treebanks,
