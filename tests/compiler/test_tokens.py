@@ -7,8 +7,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from ullgram.corpus.text import read_corpus, read_sentences
+from ullgram.corpus.text import read_corpus, split_sentences
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
+from ullgram.files import read_text
 from ullgram.grammar import format_grammar, parse_grammar
 
 FORMATS = ["text", "sqlite"]
@@ -63,7 +64,7 @@ def test_the_library_splits_as_the_tokeniser_does(build, parse, monkeypatch, loc
 def test_real_books_split_alike(build, parse, outside_data):
     corpus = read_corpus([outside_data / "books" / "anna-sewell_black-beauty.txt"])
     words = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
-    book = read_sentences(outside_data / "gutenberg-raw" / "11-0.txt", "utf-8")
+    book = split_sentences(read_text(outside_data / "gutenberg-raw" / "11-0.txt", "utf-8"))
     texts = [each.text for each in book if len(corpus.tokeniser.split(each.text)) < 100]
     assert len(texts) > 1000
     assert_split_alike(parse(build(chain(words, corpus.tokeniser)), *texts), corpus.tokeniser)

@@ -64,10 +64,6 @@ def corpus_of(texts: Iterable[str], name: StrPath = "the corpus") -> Corpus:
     return true_case(corpus)
 
 
-def read_sentences(path: StrPath, encoding: str = "utf-8") -> list[Sentence]:
-    return split_sentences(read_text(path, encoding))
-
-
 def split_sentences(text: str) -> list[Sentence]:
     """The sentences of `text` as they are spelled, each with its paragraph's line number."""
     paragraphs = list(unwrap(text))
