@@ -82,6 +82,8 @@ PRESETS = {
         "Planar graphs, in-group clustering with shapes, and connector merging",
         _DIARY
         | {"parser": "mpg", "trim.heaviest": "huge"}
+        # A maximal graph ties both into many disjuncts; a sentence with no stop would get no link.
+        | {"mpg.wall": False, "sections.stop": False}
         | {"clusterer": "majority", "majority.connectors": True},
     ),
     "ull-ile": Preset("ULL's identical lexical entries", _ULL_ILE),
