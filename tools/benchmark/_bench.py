@@ -1,6 +1,7 @@
 """The stopwatch that every area of the benchmark uses."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -16,18 +17,12 @@ class Bench:
     def command(self, name, *arguments):
         """Time `ullgram ARGUMENTS` in the scratch folder, with a cache that starts out empty."""
         environment = os.environ | {"ULLGRAM_CACHE": str(self.scratch / "cache")}
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "ullgram", *map(str, arguments)],
-            cwd=self.scratch,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{name} failed")
-        wall = time.perf_counter() - began
-        self.report(name, wall, usage.ru_utime + usage.ru_stime, f"{usage.ru_maxrss / 1024:.0f}")
+        command = [sys.executable, "-m", "ullgram", *map(str, arguments)]
+        # A child's peak memory starts at its parent's, so the parent is a new, small process.
+        timed = [sys.executable, __file__, *command]
+        printed = subprocess.check_output(timed, cwd=self.scratch, env=environment, text=True)
+        wall, cpu, peak = map(float, printed.split())
+        self.report(name, wall, cpu, f"{peak / 1024:.0f}")
 
     def call(self, name, function, *arguments, **options):
         """Time a Python call, its finished child processes included, and return its result."""
@@ -38,3 +33,10 @@ class Bench:
 
     def report(self, name, wall, cpu, peak):
         print(f"| {name} | {wall:.2f} | {cpu:.2f} | {peak} |", flush=True)
+
+
+if __name__ == "__main__":
+    began = time.perf_counter()
+    subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
