@@ -19,10 +19,11 @@ from ullgram.learn import Settings
 
 TARGET = 0.98
 SHOWN = ["Lowest P", "Lowest R", "Unseen P", "Unseen R", "Link F1", "Adjacent", "Classes"]
-LANGUAGES = [  # grammar, preset and number of seeds
-    *((name, "exact", 10) for name in ("tiny", "verb-final", "fragment", "unambiguous")),
-    ("senses", "exact", 1),
-    *((name, "default", 1) for name in ("overlapping", "original", "mixed")),
+LANGUAGES = [  # grammar, preset, number of seeds, sentences of each length
+    *((name, "exact", 10, 2000) for name in ("tiny", "verb-final", "fragment", "unambiguous")),
+    ("senses", "exact", 1, 2000),
+    ("overlapping", "default", 1, 2000),
+    *((name, "default", 1, 200) for name in ("original", "mixed")),
 ]
 PARSES = "parses/children-books-lg-english.ull"
 TESTS = {
@@ -53,9 +54,9 @@ def heading(first, *others):
 
 def languages(cases):
     heading("Grammar", "Preset", "Seeds", f"At {TARGET}", "Readings", *SHOWN)
-    for name, preset, seeds in cases:
+    for name, preset, seeds, size in cases:
         grammar = RANDOM_PRESETS.get(name, name)
-        trials = calibrate(grammar, Settings(preset), range(seeds)).trials
+        trials = calibrate(grammar, Settings(preset), range(seeds), [size]).trials
         scores = [medians([trial.comparison]) for trial in trials]
         met = sum(
             all(each[key] is None or each[key] >= TARGET for key in SHOWN[:4]) for each in scores
