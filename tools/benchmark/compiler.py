@@ -1,7 +1,6 @@
 """compile, check, word and import; and how compiling grows with the grammar."""
 
 from dataclasses import replace
-from multiprocessing import Process
 
 from ullgram.compiler import (
     check_dictionary,
@@ -45,15 +44,9 @@ def prefixed(grammar, prefix):
     return Grammar(list(map(word_class, grammar.word_classes)), links)
 
 
-def write_large(path):
-    path.write_text(format_grammar(repeated(read_grammar("english"), 10)), "utf-8")
-
-
 def run(bench):
-    # In a process of its own, since commands inherit this one's peak memory.
-    writer = Process(target=write_large, args=[bench.scratch / "large.ulg"])
-    writer.start()
-    writer.join()
+    large = format_grammar(repeated(read_grammar("english"), 10))
+    (bench.scratch / "large.ulg").write_text(large, "utf-8")
     bench.command("compile `tiny`", "compile", "tiny", "-o", "tiny")
     bench.command("compile `english`", "compile", "english", "-o", "out")
     bench.command("compile ten times `english`", "compile", "large.ulg", "-o", "large")

@@ -38,7 +38,8 @@ def run(bench):
     os.environ["ULLGRAM_CACHE"] = str(bench.scratch / "cache")
     texts = silver.read_text("utf-8").splitlines()
     bench.call("read_parses, 1M lines", lambda: sum(1 for _ in read_parses(parses)))
-    bench.call("parse_sentences, silver", lambda: list(parse_sentences("english", texts)))
+    for name in ("english", "en"):
+        bench.call(f"parse_sentences, silver, `{name}`", list, parse_sentences(name, texts))
     bench.call(
         "evaluate_dictionary, silver, warm cache",
         lambda: evaluate_dictionary("english", silver).as_json(),

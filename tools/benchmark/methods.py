@@ -22,7 +22,7 @@ def run(bench):
         name = f"matrix count, books: pairs, MI, {parser.upper()} parses and sections"
         books = bench.data / "books"
         bench.command(name, "matrix", "count", books, "-o", "books.ulm", "--parser", parser)
-    commands(bench)  # first, since a child's peak memory starts at this process's
+    commands(bench)
     stages(bench, load_sections(bench.scratch / "books.ulm"))
 
 
