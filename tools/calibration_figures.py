@@ -23,7 +23,7 @@ LANGUAGES = [  # grammar, preset, number of seeds, sentences of each length
     *((name, "exact", 10, 2000) for name in ("tiny", "verb-final", "fragment", "unambiguous")),
     ("senses", "exact", 1, 2000),
     ("overlapping", "default", 1, 2000),
-    *((name, "default", 1, 200) for name in ("original", "mixed")),
+    *((name, "exact", 1, 200) for name in ("overlapping", "original", "mixed")),
 ]
 PARSES = "parses/children-books-lg-english.ull"
 TESTS = {
@@ -53,7 +53,7 @@ def heading(first, *others):
 
 
 def languages(cases):
-    heading("Grammar", "Preset", "Seeds", f"At {TARGET}", "Readings", *SHOWN)
+    heading("Grammar", "Preset", "Seeds", "Size", f"At {TARGET}", "Readings", *SHOWN)
     for name, preset, seeds, size in cases:
         grammar = RANDOM_PRESETS.get(name, name)
         trials = calibrate(grammar, Settings(preset), range(seeds), [size]).trials
@@ -63,7 +63,7 @@ def languages(cases):
         )
         readings = f"{median(trial.ambiguity.readings for trial in trials):,.2f}"
         middle = medians([trial.comparison for trial in trials])
-        row(f"`{name}`", f"`{preset}`", seeds, met, readings, *(middle[key] for key in SHOWN))
+        row(f"`{name}`", f"`{preset}`", seeds, size, met, readings, *(middle[key] for key in SHOWN))
 
 
 def scores(name, dictionary, corpus):

@@ -39,11 +39,12 @@ def exact_grammar(
     rng, stop = np.random.default_rng(seed), _stop_class(corpus, classes)
     sample = _sample(corpus, classes, stop is not None, settings.sentences, rng)
     sizes = np.bincount(classes).astype(float)
+    is_even = _is_even(sample, sizes)
     # Where some sentences are far likelier than others, a rule may be rare and yet right.
-    first_loss = settings.rounds // 3 if _is_even(sample, sizes) else settings.rounds
+    first_loss = settings.rounds // 3 if is_even else settings.rounds
     sample = _flattened(sample)
     shape = Shape(len(sizes), settings.senses, settings.senses // 2)
-    model = settle(sample, sketch(sample, shape, rng), sizes)
+    model = settle(sample, sketch(sample, shape, rng, is_even), sizes)
     for number in track(range(settings.rounds), "Narrowing the grammar"):
         if model.shape.senses <= MAX_SENSES:
             model = settle(sample, split(sample, model, rng), sizes, number >= first_loss)

@@ -11,6 +11,7 @@ from ullgram.learn.exact.model import Floats, Model, Shape, normalised
 
 BATCH = 250  # sentences
 SKETCH_RATES = [0.7] * 100 + [0.3] * 30
+PATIENT_RATES = [0.7] * 400 + [0.3] * 60
 SKETCH_LENGTHS = 8  # the shortest that the corpus has
 SKETCH_FLOOR = 1e-6  # under every weight, so that it can return
 LEAST_SKETCHED_USES = 0.5  # of a weight, in the whole text
@@ -20,8 +21,11 @@ LEAST_RATIO, MOST_RATIO = 0.01, 3.0  # by which one step changes a weight
 SHARPENED_RATE = 0.7
 
 
-def sketch(sample: Sample, shape: Shape, rng: np.random.Generator) -> Model:
-    """From a random start. Weights that the text barely uses are 0 in the result."""
+def sketch(sample: Sample, shape: Shape, rng: np.random.Generator, is_even: bool) -> Model:
+    """From a random start. Weights that the text barely uses are 0 in the result.
+
+    Uneven text takes more batches, since few of them show its rarer constructions.
+    """
     lengths, choices = np.unique(sample.lengths), shape.choices()
     weights = normalised(Model.random(shape, rng).weights, choices)
 
@@ -34,7 +38,7 @@ def sketch(sample: Sample, shape: Shape, rng: np.random.Generator) -> Model:
     shares = short.counts / short.counts.sum()
     chances = np.minimum(1, BATCH * shares)
     short = short._replace(counts=shares / chances)
-    for rate in SKETCH_RATES:
+    for rate in SKETCH_RATES if is_even else PATIENT_RATES:
         seen, expected = uses(short.part(np.flatnonzero(rng.random(len(chances)) < chances)))
         weights *= np.minimum(1 - rate + rate * (seen + TINY) / (expected + TINY), MOST_RATIO)
         weights = np.maximum(normalised(weights, choices), SKETCH_FLOOR)
