@@ -114,3 +114,9 @@ def test_round_trip_command(ullgram, tmp_path):
 )
 def test_mistakes_are_named(ullgram, arguments, status, message):
     assert message in ullgram(*arguments.split(), status=status).stderr
+
+
+def test_the_exact_learner_refuses_a_natural_vocabulary():
+    corpus = Corpus.from_sentences([f"word{number}", "."] for number in range(5000))
+    with pytest.raises(NoExactGrammar, match="5,001 different words"):
+        learn_grammar(corpus, Settings("exact"))

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Corpus
+from ullgram.learn.exact.formal import NoExactGrammar
 from ullgram.learn.exact.homogeneity import differences
 from ullgram.learn.options import Amount, Range
 
 OFFSETS = (-4, -3, -2, -1, 1, 2, 3, 4)
+MAX_VOCABULARY = 5000
 CONTEXT_WORDS = 200  # the commonest; all others are one more context, and the boundary another
 
 
@@ -26,6 +28,11 @@ def substitute_classes(corpus: Corpus, settings: SubstitutesSettings) -> NDArray
     A word with several senses joins only words with the same senses. The first pass takes words
     as contexts; the second takes the first's classes, which makes its tests sharper.
     """
+    if len(corpus.words) > MAX_VOCABULARY:
+        raise NoExactGrammar(
+            f"the text has {len(corpus.words):,} different words, and the exact learner takes "
+            f"{MAX_VOCABULARY:,}; use --preset default for natural text"
+        )
     classes = np.arange(len(corpus.words), dtype=np.int32)
     for _ in range(2):
         classes = _classes_by_context(corpus, np.minimum(classes, CONTEXT_WORDS), settings)
