@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from ullgram.compiler.costs import COST_CUTOFF, Senses, format_cost
-from ullgram.compiler.lexicon import LINK_SHIFT, RIGHT, Category, Factor
+from ullgram.compiler.lexicon import LINK_SHIFT, RIGHT, Category, Connectors, Factor
 from ullgram.compiler.names import class_labels, connector_names, distinct, subscript
 from ullgram.compiler.plan import Plan
 from ullgram.compiler.vocabulary import UNKNOWN_WORD, Vocabulary, case_pairs
@@ -21,6 +21,8 @@ REGEX_BYTES = 4000
 LONGEST_LINK = 253  # a longer limit is none
 CASELESS_WORDS = 100
 WORDS_A_LINE = 6
+LEAST_SHARING = 3  # alternatives that begin alike
+DEEPEST_SHARING = 4
 
 _HEADER = f"""\
 #define dictionary-version-number 5.12.0;
@@ -152,12 +154,22 @@ class _Writer:
         self.entries.append("\n".join(lines) + f": {expression or '()'};\n")
 
     def _factor(self, factor: Factor) -> str:
-        name = self._connectors.__getitem__
-        alternatives = (
-            _costing(f"({' & '.join(map(name, connectors))})", cost or 0)
-            for connectors, (_, cost) in factor.alternatives.items()
-        )
-        return "(\n  " + " or\n  ".join(alternatives) + ")"
+        return self._choice([(key, cost or 0) for key, (_, cost) in factor.alternatives.items()], 1)
+
+    def _choice(self, alternatives: list[tuple[Connectors, float]], depth: int) -> str:
+        """Those that begin alike share that connector, so the library rules them out at once."""
+        name, indent = self._connectors.__getitem__, "\n" + "  " * depth
+        by_first = defaultdict(list)
+        for alternative in alternatives:
+            by_first[alternative[0][:1]].append(alternative)
+        parts = []
+        for first, group in by_first.items():
+            if len(group) >= LEAST_SHARING and depth <= DEEPEST_SHARING:
+                rest = self._choice([(key[1:], cost) for key, cost in group], depth + 1)
+                parts.append(f"({name(first[0])} & {rest})")
+            else:
+                parts += (_costing(f"({' & '.join(map(name, key))})", cost) for key, cost in group)
+        return f"({indent}" + f" or{indent}".join(parts) + ")"
 
 
 def _costing(expression: str, cost: float) -> str:
