@@ -34,6 +34,21 @@ def test_a_linkage_costs_its_negative_log_probability(build, parse):
     assert (result.count, result.cost) == (1, pytest.approx(-log(probability), abs=0.001))
 
 
+def test_alternatives_that_share_connectors_keep_their_order_and_costs(build):
+    halves = [
+        " & ".join(half) for size in range(1, 7) for half in product(["A-", "B-"], repeat=size)
+    ]
+    factor = " ;; ".join(f"{half} cost {number / 10}" for number, half in enumerate(halves))
+    summary = build(f"class x ;; words x ;; rule {factor} ;; and A+ cost 0 ;; B+ cost 1")
+    assert (summary.folder / "4.0.dict").read_text().count("A-") < "".join(halves).count("A-") / 2
+    [sense] = look_up(read_dictionary(summary.folder), "x", 1000)
+    assert {str(each): each.cost for each in sense.disjuncts} == {
+        f"{half} & {right}": pytest.approx(number / 10 + cost)
+        for number, half in enumerate(halves)
+        for cost, right in enumerate(["A+", "B+"])
+    }
+
+
 def test_mutual_information_and_no_costs(build):
     grammar = """class a ;; words a ;; rule A+ count 3 ;; B+ count 1
         class b ;; words b ;; rule A- count 2 ;; B- count 1 ;; B+ count 1"""

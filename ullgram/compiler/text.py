@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
 from ullgram.compiler.costs import COST_CUTOFF, Senses, format_cost
@@ -87,7 +87,7 @@ class _Writer:
         self._spelling_names = distinct(numbered, "-", self._taken)
 
     def macro_entry(self, category: Category) -> str:
-        rules = [" & ".join(map(self._factor, rule)) for rule in category.rules]
+        rules = list(map(self._rule, category.rules))
         expression = rules[0] if len(rules) == 1 else " or ".join(f"({rule})" for rule in rules)
         return f"{WALL_CLASS if category.is_wall else self._macros[category.name]}: {expression};\n"
 
@@ -153,19 +153,22 @@ class _Writer:
         expression = " or ".join(_costing(self._macros[name], cost) for name, cost in senses)
         self.entries.append("\n".join(lines) + f": {expression or '()'};\n")
 
-    def _factor(self, factor: Factor) -> str:
-        return self._choice([(key, cost or 0) for key, (_, cost) in factor.alternatives.items()], 1)
+    def _rule(self, rule: Sequence[Factor]) -> str:
+        """Whole disjuncts stay one to a line, as in other tools' learned dictionaries."""
+        sharing = DEEPEST_SHARING if len(rule) > 1 else 0
+        factors = ([(key, cost or 0) for key, (_, cost) in f.alternatives.items()] for f in rule)
+        return " & ".join(self._choice(factor, sharing, "\n  ") for factor in factors)
 
-    def _choice(self, alternatives: list[tuple[Connectors, float]], depth: int) -> str:
+    def _choice(self, choices: list[tuple[Connectors, float]], sharing: int, indent: str) -> str:
         """Those that begin alike share that connector, so the library rules them out at once."""
-        name, indent = self._connectors.__getitem__, "\n" + "  " * depth
+        name, parts = self._connectors.__getitem__, list[str]()
         by_first = defaultdict(list)
-        for alternative in alternatives:
-            by_first[alternative[0][:1]].append(alternative)
-        parts = []
+        for choice in choices:
+            by_first[choice[0][:1] if sharing else ()].append(choice)
         for first, group in by_first.items():
-            if len(group) >= LEAST_SHARING and depth <= DEEPEST_SHARING:
-                rest = self._choice([(key[1:], cost) for key, cost in group], depth + 1)
+            if first and len(group) >= LEAST_SHARING:
+                rests = [(key[1:], cost) for key, cost in group]
+                rest = self._choice(rests, sharing - 1, indent + "  ")
                 parts.append(f"({name(first[0])} & {rest})")
             else:
                 parts += (_costing(f"({' & '.join(map(name, key))})", cost) for key, cost in group)
