@@ -1,6 +1,7 @@
 import random
 from itertools import product
 from math import log, log2
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_alternatives_that_share_connectors_keep_their_order_and_costs(build):
     ]
     factor = " ;; ".join(f"{half} cost {number / 10}" for number, half in enumerate(halves))
     summary = build(f"class x ;; words x ;; rule {factor} ;; and A+ cost 0 ;; B+ cost 1")
-    assert (summary.folder / "4.0.dict").read_text().count("A-") < "".join(halves).count("A-") / 2
+    assert Path(summary.folder, "4.0.dict").read_text().count("A-") < factor.count("A-") / 2
     [sense] = look_up(read_dictionary(summary.folder), "x", 1000)
     assert {str(each): each.cost for each in sense.disjuncts} == {
         f"{half} & {right}": pytest.approx(number / 10 + cost)
