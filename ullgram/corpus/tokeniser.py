@@ -117,9 +117,6 @@ class Tokeniser:
             if chunk.isalnum() or len(chunk) > LONGEST_CHUNK:
                 tokens.append(chunk)
                 continue
-            if chunk[-1] in ",;:!?" and chunk[:-1].isalnum():  # common, and needs no pattern
-                tokens += chunk[:-1], chunk[-1]
-                continue
             waiting = [chunk]
             while waiting:
                 piece = waiting.pop()
