@@ -36,6 +36,16 @@ def using_workers(count: int | None = None, scheduler: str | None = None) -> Ite
             client.close()
 
 
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """BLAS rounds differently for each number of threads, which can change what is learned."""
+    import scipy.linalg  # noqa: F401  # it brings its own BLAS, and only loaded ones are limited
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, user_api="blas"):
+        yield
+
+
 def worker_count() -> int:
     if client := _cluster.get():
         return max(1, sum(client.nthreads().values()))

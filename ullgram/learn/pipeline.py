@@ -20,6 +20,7 @@ from ullgram.learn.products import as_clustering, check_product
 from ullgram.learn.registry import Stage, find_stage
 from ullgram.learn.settings import COMPILE, Settings
 from ullgram.learn.source import MATRIX, PARSES, TEXT, Inputs, Source
+from ullgram.parallel import serial_blas
 
 # The setting that chooses each product's stage, or the one stage that makes it.
 CHOSEN_BY = {
@@ -196,7 +197,8 @@ class Run:
         arguments = {name: self.need(name, needed) for name, needed in step.needs}
         arguments |= {"settings": step.options, "seed": self.settings.seed}
         began = time.perf_counter()
-        made = stage.function(**{name: arguments[name] for name in stage.parameters})
+        with serial_blas():
+            made = stage.function(**{name: arguments[name] for name in stage.parameters})
         if step.product == "clustering":
             made = as_clustering(made, self.source)
         if stage.is_plugin:

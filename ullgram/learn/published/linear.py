@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, issparse
 
+from ullgram.parallel import serial_blas
+
 Dense = NDArray[np.floating]
 
 MOST_DENSE_SIDE = 2000  # up to here, a whole eigendecomposition beats iteration
@@ -18,6 +20,7 @@ def unit_rows(matrix: Any) -> Any:
     return diags_array(1 / np.where(lengths > 0, lengths, 1), dtype=matrix.dtype) @ matrix
 
 
+@serial_blas()
 def leading_components(matrix: Any, count: int) -> tuple[Dense, Dense]:
     """Up to `count` left singular vectors, as columns, and their singular values, largest first.
 
@@ -44,6 +47,7 @@ def leading_components(matrix: Any, count: int) -> tuple[Dense, Dense]:
     return vectors * np.sign(largest), values
 
 
+@serial_blas()
 def kmeans(points: Dense, count: int, seed: int) -> NDArray[np.int32]:
     """Lloyd's algorithm from a k-means++ start. Clusters are numbered by their first point."""
     random = np.random.default_rng(seed)
