@@ -1,5 +1,7 @@
 """The published methods: their stages on the books, and their commands."""
 
+from pathlib import Path
+
 from ullgram.learn import Run, Settings, Source, load_sections, stage_names
 from ullgram.learn.contract import check_stage
 from ullgram.learn.published.similarity import Measure
@@ -12,6 +14,7 @@ preset = "mst-discrim"
 set = { compile.unknown = "ranked" }
 vary = { discrim.cut = [0.5, 0.65, 0.75] }
 """
+GROUPS = Path(__file__).resolve().parents[1] / "published" / "word-groups.txt"
 WARMED = ("mpg", "discrim", "majority", "ale", "wordspace", "probability-jaccard")
 
 
@@ -51,10 +54,14 @@ def commands(bench):
         ("matrix count, small", "matrix", "count", small, "-o", "small.ulm", "--parser=mst"),
         ("matrix neighbours, small", "matrix", "neighbours", "small.ulm", "the"),
         ("matrix neighbours, books", "matrix", "neighbours", "books.ulm", "the"),
+        ("matrix summary, books", "matrix", "summary", "books.ulm"),
+        ("matrix pairs, books", "matrix", "pairs", "books.ulm"),
+        ("matrix separation, books", "matrix", "separation", "books.ulm", GROUPS),
         ("matrix components, books", "matrix", "components", "books.ulm", "--trim=mini"),
         ("wordspace build, small", "wordspace", "build", small, "-o", "small.ulw"),
         ("wordspace build, books", "wordspace", "build", bench.data / "books", "-o", "books.ulw"),
         ("wordspace words, books", "wordspace", "words", "books.ulw", "suit NOT coat"),
+        ("wordspace documents, books", "wordspace", "documents", "books.ulw", "suit"),
         ("wordspace senses, books", "wordspace", "senses", "books.ulw", "suit"),
     ]:
         bench.command(name, *arguments)
