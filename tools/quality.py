@@ -18,7 +18,7 @@ from ullgram.corpus.text import read_corpus
 from ullgram.corpus.tokeniser import CAPITAL_AFTER, fold_quotes
 from ullgram.experiment.dictionary import finish
 from ullgram.learn import Run, Source
-from ullgram.learn.factored import factored_grammar
+from ullgram.learn.builders.factored import factored_grammar
 
 PARTS = {
     "word senses": {"context.senses": 1},

@@ -15,10 +15,10 @@ from ullgram.evaluate import evaluate_dictionary
 from ullgram.experiment import learn_dictionary
 from ullgram.grammar import format_grammar, read_grammar
 from ullgram.learn import Settings, learn_grammar
-from ullgram.learn.senses.beliefs import Model
-from ullgram.learn.senses.graph import MOST_LINKS, ROLES, graph_of
-from ullgram.learn.senses.training import _expected_counts
-from ullgram.learn.senses.uncrossing import uncrossed
+from ullgram.learn.builders.senses.beliefs import Model
+from ullgram.learn.builders.senses.graph import MOST_LINKS, ROLES, graph_of
+from ullgram.learn.builders.senses.training import _expected_counts
+from ullgram.learn.builders.senses.uncrossing import uncrossed
 from ullgram.linkparser import parse_sentences
 from ullgram.parallel import using_workers
 

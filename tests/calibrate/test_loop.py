@@ -10,9 +10,9 @@ from ullgram.corpus.arrays import Corpus
 from ullgram.errors import UllgramError
 from ullgram.grammar import read_grammar
 from ullgram.learn import Settings, learn_grammar
-from ullgram.learn.exact import builder
-from ullgram.learn.exact.formal import NoExactGrammar, looks_formal
-from ullgram.learn.exact.substitutes import SubstitutesSettings, substitute_classes
+from ullgram.learn.builders.exact import builder
+from ullgram.learn.builders.exact.formal import NoExactGrammar, looks_formal
+from ullgram.learn.classes.substitutes import SubstitutesSettings, substitute_classes
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from ullgram.compiler import check_dictionary, import_dictionary, look_up, read_dictionary
-from ullgram.compiler.dictionary.model import split_subscript
 from ullgram.compiler.expression import MAX_DISJUNCTS
+from ullgram.dictionary.model import split_subscript
 from ullgram.errors import InputError
 from ullgram.grammar import read_grammar
 from ullgram.linkparser import Parser

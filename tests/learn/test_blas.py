@@ -3,8 +3,9 @@
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from ullgram.learn import learn_grammar, valence
-from ullgram.learn.published.linear import leading_components
+from ullgram.learn import learn_grammar
+from ullgram.learn.core.linear import leading_components
+from ullgram.learn.parsers import valence
 
 
 def test_components_are_the_same_to_the_bit():

@@ -7,22 +7,22 @@ import ullgram
 from ullgram.corpus import arrays
 from ullgram.corpus.text import corpus_of
 from ullgram.learn import Run, Settings, Source
-from ullgram.learn.factored.halves import tally
-from ullgram.learn.factored.linkages import Trie, count_linkages
-from ullgram.learn.factored.pruning import (
+from ullgram.learn.builders.factored.halves import tally
+from ullgram.learn.builders.factored.linkages import Trie, count_linkages
+from ullgram.learn.builders.factored.pruning import (
     Pruning,
     kept_senses,
     length_limits,
     sense_table,
     worth_of_halves,
 )
-from ullgram.learn.factored.rules import grammar_of
-from ullgram.learn.shapes import find_shapes
-from ullgram.learn.valence.chart import LEFT, RIGHT
-from ullgram.learn.valence.compounds import Compounds
-from ullgram.learn.valence.fronting import join_fronted
-from ullgram.learn.valence.prior import kinds_of
-from ullgram.learn.valence.traits import measure_traits
+from ullgram.learn.builders.factored.rules import grammar_of
+from ullgram.learn.classes.shapes import find_shapes
+from ullgram.learn.parsers.valence.chart import LEFT, RIGHT
+from ullgram.learn.parsers.valence.compounds import Compounds
+from ullgram.learn.parsers.valence.fronting import join_fronted
+from ullgram.learn.parsers.valence.prior import kinds_of
+from ullgram.learn.parsers.valence.traits import measure_traits
 
 
 @pytest.mark.parametrize("pruning", [Pruning(0.01, 0.05, 0.99), Pruning(0.05, 0.3, 0.8)])

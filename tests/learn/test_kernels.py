@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from ullgram.learn.context_kernel import forward_backward
-from ullgram.learn.exchange import cluster_bigrams
-from ullgram.learn.valence.compounds import Compounds
-from ullgram.learn.valence.kernels import LANES, Model, add_expected_counts, decode
+from ullgram.learn.classes.context_kernel import forward_backward
+from ullgram.learn.classes.exchange import cluster_bigrams
+from ullgram.learn.parsers.valence.compounds import Compounds
+from ullgram.learn.parsers.valence.kernels import LANES, Model, add_expected_counts, decode
 
 TAGS = 4
 seeds = st.integers(0, 2**32)

@@ -3,8 +3,8 @@ import pytest
 from ullgram.corpus.arrays import Corpus
 from ullgram.errors import InputError
 from ullgram.learn import Run, Settings, Source
-from ullgram.learn.class_files import read_classes
-from ullgram.learn.word_tables import spellings_in
+from ullgram.learn.classes.class_files import read_classes
+from ullgram.learn.classes.word_tables import spellings_in
 
 GROUPS = [["cat", "dog"], [","], ['"'], ["1"]]
 FORMS = {

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from ullgram.grammar.model import Target
 from ullgram.learn import Run, Settings, Source, learn_grammar
-from ullgram.learn.class_files import read_classes
-from ullgram.learn.published import greedy
+from ullgram.learn.classes import greedy
+from ullgram.learn.classes.class_files import read_classes
+from ullgram.learn.classes.majority import MajoritySettings, majority, shrunk, votes_needed
+from ullgram.learn.classes.merging import Merger
+from ullgram.learn.classes.ull import identical_entries
 from ullgram.learn.published.counting import word_vectors
-from ullgram.learn.published.majority import MajoritySettings, majority, shrunk, votes_needed
-from ullgram.learn.published.merging import Merger
-from ullgram.learn.published.ull import identical_entries
 
 PETS = {
     "cat": {"the- ran+": 10, "a- sat+": 6, "my-": 8},

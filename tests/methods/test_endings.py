@@ -18,7 +18,7 @@ INTERRUPTED = """
 import os, signal
 from ullgram import cli
 from ullgram.experiment import dictionary
-from ullgram.learn import checkpoints
+from ullgram.learn.engine import checkpoints
 from ullgram.learn.published import trimming
 
 signal.signal(signal.SIGINT, signal.default_int_handler)

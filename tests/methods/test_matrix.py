@@ -13,7 +13,8 @@ from ullgram.corpus.parse_arrays import sentences_of
 from ullgram.corpus.ull import WALL_WORD
 from ullgram.errors import InputError, UllgramError
 from ullgram.learn import Run, Settings, Source, load_sections, save_sections
-from ullgram.learn.published import linear, trimming
+from ullgram.learn.core import linear
+from ullgram.learn.published import trimming
 from ullgram.learn.published.counting import SectionSettings, count_sections, cross_sections
 from ullgram.learn.published.similarity import Measure, Similarities, read_groups
 from ullgram.learn.published.summary import principal_components, summarise

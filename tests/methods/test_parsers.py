@@ -13,8 +13,8 @@ from ullgram.corpus.parse_arrays import parses_of, sentences_of
 from ullgram.corpus.sentence import HEAD_RIGHT, Link, Sentence
 from ullgram.errors import InputError, UllgramError
 from ullgram.learn import Run, Settings, Source
-from ullgram.learn.checkpoints import fingerprint
-from ullgram.learn.published.baseline_parsers import RandomSettings, random_parses
+from ullgram.learn.engine.checkpoints import fingerprint
+from ullgram.learn.parsers.baselines import RandomSettings, random_parses
 from ullgram.learn.published.pairs import (
     AnySettings,
     WindowSettings,

@@ -9,8 +9,9 @@ from ullgram.corpus.formats import format_ull
 from ullgram.corpus.parse_arrays import sentences_of
 from ullgram.errors import UllgramError
 from ullgram.experiment import dictionary, learn_dictionary
-from ullgram.learn import PRESETS, Run, Settings, Source, checkpoints, learn_grammar, save_sections
-from ullgram.learn.checkpoints import Checkpoints, fingerprint
+from ullgram.learn import PRESETS, Run, Settings, Source, learn_grammar, save_sections
+from ullgram.learn.engine import checkpoints
+from ullgram.learn.engine.checkpoints import Checkpoints, fingerprint
 from ullgram.linkparser import parse_sentences
 
 SMALL = Settings("mst-discrim", {"trim.level": "full"})

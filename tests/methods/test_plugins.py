@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from ullgram.errors import UllgramError
-from ullgram.learn import Settings, find_stage, learn_grammar, registry, stage_names
+from ullgram.learn import Settings, find_stage, learn_grammar, stage_names
 from ullgram.learn.contract import check_stage
+from ullgram.learn.engine import registry
 
 PLUGIN = '''
 from dataclasses import dataclass, replace
 import numpy as np
-from ullgram.learn.published.baseline_parsers import sequential_parses
+from ullgram.learn.parsers.baselines import sequential_parses
 from ullgram.learn.published.spanning import parse_by_weights
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ullgram.corpus.arrays import Corpus
 from ullgram.learn import Source
-from ullgram.learn.exchange import ExchangeSettings, count_bigrams, exchange_classes
+from ullgram.learn.classes.exchange import ExchangeSettings, count_bigrams, exchange_classes
 
 TOKENS, CLASSES, LEAST_COUNT = 1_000_000, 200, 5
 

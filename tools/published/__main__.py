@@ -18,7 +18,7 @@ import measuring
 from ullgram.errors import UllgramError
 from ullgram.files import write_text
 from ullgram.learn import stage_names
-from ullgram.learn.checkpoints import resumable
+from ullgram.learn.engine.checkpoints import resumable
 
 HERE = Path(__file__).parent
 FIGURES = HERE / "figures.json"

@@ -11,10 +11,10 @@ from ullgram.evaluate import evaluate_dictionary
 from ullgram.evaluate.corpora import load_corpora
 from ullgram.experiment.dictionary import finish
 from ullgram.learn import PRESETS, Run, Settings, Source
+from ullgram.learn.engine.registry import BUILT_IN
 from ullgram.learn.published.similarity import Measure, Similarities, read_groups
 from ullgram.learn.published.summary import summarise
 from ullgram.learn.published.trimming import LEVELS, trimmed
-from ullgram.learn.registry import BUILT_IN
 from ullgram.linkparser import ParseSettings
 
 TIMEOUT = 2

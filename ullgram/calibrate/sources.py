@@ -9,11 +9,11 @@ from ullgram.calibrate.lexicon import LEFT, RIGHT, Block, Lexicon, too_large
 from ullgram.calibrate.products import MAX_HALVES, Products, both, either, inward_halves, single
 from ullgram.compiler import CompileSettings, Summary
 from ullgram.compiler import lexicon as compiled
-from ullgram.compiler.dictionary.model import LENGTH_LIMIT, UNLIMITED, Dictionary, mates_of
-from ullgram.compiler.dictionary.reader import read_dictionary
 from ullgram.compiler.expression import COST_TOLERANCE, Expression
 from ullgram.compiler.plan import make_plan
 from ullgram.compiler.resolve import is_grammar_file, locate
+from ullgram.dictionary.model import LENGTH_LIMIT, UNLIMITED, Dictionary, mates_of
+from ullgram.dictionary.reader import read_dictionary
 from ullgram.files import StrPath
 from ullgram.grammar import Grammar, read_grammar
 

@@ -15,7 +15,7 @@ def command(dictionary: str, output: str | None, force: bool) -> None:
     from ullgram.compiler import import_dictionary, read_dictionary
     from ullgram.files import write_text
     from ullgram.grammar import format_grammar
-    from ullgram.learn.guessing import with_unknown_rules
+    from ullgram.learn.builders.guessing import with_unknown_rules
 
     if output and Path(output).is_file() and not force:
         raise click.ClickException(f"{output} exists; --force replaces it")

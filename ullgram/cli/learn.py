@@ -18,8 +18,8 @@ def _list_methods(context: click.Context, _: click.Parameter, wanted: bool) -> N
     from ullgram.compiler import CompileSettings
     from ullgram.errors import UllgramError
     from ullgram.learn import PRESETS, find_stage, stage_names
+    from ullgram.learn.engine.registry import BUILT_IN
     from ullgram.learn.options import spelled
-    from ullgram.learn.registry import BUILT_IN
 
     def described(name: str, summary: str, options: type) -> list[tuple[str, str]]:
         defaults = (f"{field.name}={spelled(field.default)}" for field in fields(options))

@@ -67,8 +67,8 @@ def count(
 ) -> None:
     """Parse the input and save its sections, for the other commands here and for `learn`."""
     from ullgram.learn import Run, Source, save_sections
-    from ullgram.learn.checkpoints import resumable
-    from ullgram.learn.published.sections import MATRIX_SUFFIX
+    from ullgram.learn.core.sections import MATRIX_SUFFIX
+    from ullgram.learn.engine.checkpoints import resumable
     from ullgram.learn.published.summary import summarise
     from ullgram.learn.published.trimming import trim_settings, trimmed
 

@@ -2,14 +2,14 @@
 
 from ullgram.compiler.build import compile_grammar
 from ullgram.compiler.check import check_dictionary
-from ullgram.compiler.dictionary.importing import import_dictionary
-from ullgram.compiler.dictionary.lookup import Sense, look_up
-from ullgram.compiler.dictionary.model import Dictionary, Finding
-from ullgram.compiler.dictionary.reader import read_dictionary
 from ullgram.compiler.folder import check_folder
 from ullgram.compiler.resolve import resolve_dictionary
 from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.summary import Summary
+from ullgram.dictionary.importing import import_dictionary
+from ullgram.dictionary.lookup import Sense, look_up
+from ullgram.dictionary.model import Dictionary, Finding
+from ullgram.dictionary.reader import read_dictionary
 
 __all__ = [
     "CompileSettings",

@@ -8,14 +8,14 @@ from math import prod
 from pathlib import Path
 
 from ullgram.compiler.costs import MAX_COST
-from ullgram.compiler.dictionary.checks import dictionary_findings, explosive
-from ullgram.compiler.dictionary.model import Finding, Place
-from ullgram.compiler.dictionary.reader import read_dictionary
 from ullgram.compiler.plan import make_plan
 from ullgram.compiler.pruning import UNLINKABLE, UNMATED, WORDLESS
 from ullgram.compiler.resolve import is_grammar_file, locate
 from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.summary import Change, Summary
+from ullgram.dictionary.checks import dictionary_findings, explosive
+from ullgram.dictionary.model import Finding, Place
+from ullgram.dictionary.reader import read_dictionary
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.garbage import gc_paused

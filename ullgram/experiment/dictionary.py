@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from ullgram.compiler import CompileSettings, Summary, check_folder, compile_grammar
 from ullgram.files import StrPath
 from ullgram.learn import Run, Settings, Source
-from ullgram.learn.checkpoints import resumable
+from ullgram.learn.engine.checkpoints import resumable
+from ullgram.learn.engine.settings import COMPILE
+from ullgram.learn.engine.source import MATRIX, PARSES, Inputs
 from ullgram.learn.options import make_options
-from ullgram.learn.settings import COMPILE
-from ullgram.learn.source import MATRIX, PARSES, Inputs
 
 
 @dataclass(frozen=True)

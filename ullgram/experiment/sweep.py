@@ -17,8 +17,8 @@ from ullgram.experiment.dictionary import compile_settings, finish
 from ullgram.experiment.sweep_file import Sweep, read_sweep
 from ullgram.files import StrPath, read_text, write_text
 from ullgram.learn import Run, Source
-from ullgram.learn.checkpoints import code_version, digest, digest_of_files, resumable
-from ullgram.learn.names import distinct_names
+from ullgram.learn.builders.names import distinct_names
+from ullgram.learn.engine.checkpoints import code_version, digest, digest_of_files, resumable
 from ullgram.learn.options import spelled
 
 __all__ = ["Sweep", "read_sweep", "run_sweep"]

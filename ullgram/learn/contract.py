@@ -7,13 +7,13 @@ import numpy as np
 
 from ullgram.corpus.arrays import Corpus
 from ullgram.errors import UllgramError
-from ullgram.learn.checkpoints import fingerprint
-from ullgram.learn.pipeline import CHOSEN_BY, MADE_BY, Run
-from ullgram.learn.products import check_product
+from ullgram.learn.engine.checkpoints import fingerprint
+from ullgram.learn.engine.pipeline import CHOSEN_BY, MADE_BY, Run
+from ullgram.learn.engine.product_checks import check_product
+from ullgram.learn.engine.registry import Stage, find_stage
+from ullgram.learn.engine.settings import Settings
+from ullgram.learn.engine.source import Source
 from ullgram.learn.published.similarity import Measure
-from ullgram.learn.registry import Stage, find_stage
-from ullgram.learn.settings import Settings
-from ullgram.learn.source import Source
 
 _WORDS = {
     "D": "the a this every",

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, hstack
 from ullgram.corpus.arrays import Parses, concatenated_ranges, offsets_of
 from ullgram.corpus.tokeniser import is_stop
 from ullgram.corpus.ull import WALL_WORD
-from ullgram.learn.published.sections import Sections
-from ullgram.learn.sequences import distinct_runs
+from ullgram.learn.core.sections import Sections
+from ullgram.learn.core.sequences import distinct_runs
 
 
 @dataclass(frozen=True)

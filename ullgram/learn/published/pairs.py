@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from ullgram.corpus.arrays import Corpus
+from ullgram.learn.core.sequences import grouped
+from ullgram.learn.core.sums import summed
 from ullgram.learn.options import Positive
 from ullgram.learn.published.planar import MAX_POINTS, expected_links
-from ullgram.learn.sequences import grouped
-from ullgram.learn.sums import summed
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 
 from ullgram.corpus.arrays import Corpus, Parses, offsets_of
 from ullgram.errors import UllgramError
+from ullgram.learn.core.sequences import grouped
 from ullgram.learn.options import Amount, Positive
 from ullgram.learn.published import spanning_kernel as kernel
 from ullgram.learn.published.pairs import Shard, pair_information, with_walls
-from ullgram.learn.sequences import grouped
 from ullgram.limits import MAX_SENTENCE_TOKENS
 from ullgram.parallel import map_shards
 from ullgram.progress import track

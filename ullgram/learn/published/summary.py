@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from ullgram.learn.published.linear import Dense, leading_components, unit_rows
+from ullgram.learn.core.linear import Dense, leading_components, unit_rows
 
 
 @dataclass(frozen=True)

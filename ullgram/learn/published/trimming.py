@@ -8,8 +8,8 @@ import numpy as np
 
 from ullgram.corpus.arrays import offsets_of
 from ullgram.errors import UllgramError
+from ullgram.learn.core.sections import Sections
 from ullgram.learn.options import Amount, make_options
-from ullgram.learn.published.sections import Sections
 
 LEVELS = {
     "micro": (500, 10, 10),

@@ -6,7 +6,7 @@ import numpy as np
 
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
 from ullgram.errors import UllgramError
-from ullgram.learn.published.linear import kmeans, membership, unit_rows
+from ullgram.learn.core.linear import kmeans, membership, unit_rows
 from ullgram.learn.wordspace.space import Wordspace
 from ullgram.learn.wordspace.vectors import Vectors
 

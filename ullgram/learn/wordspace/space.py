@@ -16,10 +16,10 @@ from ullgram.corpus.layout import unwrap
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes, is_punctuation
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath, read_text
-from ullgram.learn.archive import load_archive, save_archive
+from ullgram.learn.core.archive import load_archive, save_archive
+from ullgram.learn.core.linear import unit_rows
+from ullgram.learn.engine.source import training_files
 from ullgram.learn.options import unknown_name
-from ullgram.learn.published.linear import unit_rows
-from ullgram.learn.source import training_files
 from ullgram.learn.wordspace.vectors import SpaceSettings, Vectors, content_bearing, word_vectors
 from ullgram.progress import track
 

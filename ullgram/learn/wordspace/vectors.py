@@ -11,12 +11,12 @@ from scipy.sparse import csr_array
 from ullgram.corpus.arrays import Corpus
 from ullgram.corpus.tokeniser import is_punctuation
 from ullgram.errors import UllgramError
-from ullgram.learn.clustering import NO_CLASS
+from ullgram.learn.core.clustering import NO_CLASS
+from ullgram.learn.core.linear import kmeans, leading_components, unit_rows
+from ullgram.learn.core.sequences import grouped
+from ullgram.learn.core.sums import summed
 from ullgram.learn.options import Positive
-from ullgram.learn.published.linear import kmeans, leading_components, unit_rows
 from ullgram.learn.published.pairs import Shard
-from ullgram.learn.sequences import grouped
-from ullgram.learn.sums import summed
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 

@@ -1,0 +1,1 @@
+"""Builders: stages that make a grammar."""

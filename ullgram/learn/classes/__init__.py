@@ -1,0 +1,1 @@
+"""Clusterers and taggers: stages that give words their classes."""

@@ -1,0 +1,1 @@
+"""What stages hand to each other, and the array helpers that they share."""

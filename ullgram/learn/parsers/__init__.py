@@ -1,0 +1,1 @@
+"""Provisional parsers: stages that link the words of the training text."""
