@@ -35,7 +35,7 @@ def parse_file(corpus, tmp_path):
         ("mst-fuzz", {"fuzz.cut": "nan"}, "must be a number"),
         ("mst-fuzz", {"mst.reach": 2.5}, "must be a whole number"),
         ("mst-fuzz", {"mst.wall": "maybe"}, "true or false"),
-        ("mst-fuzz", {"trim.level": "tiny"}, "one of micro, mini"),
+        ("mst-fuzz", {"trim.level": "tiny"}, "one of auto, full, huge"),
         ("mst-fuzz", {"discrim.cut": 0.4}, "discrim.cut=0.4 has no effect"),
         ("default", {"counter": "window"}, "counter=window has no effect"),
         ("default", {"parser": "given"}, "needs parse files"),

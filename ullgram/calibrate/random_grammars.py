@@ -6,6 +6,7 @@ A tag is a set of disjuncts. A word class has one tag or more, and a word one cl
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 from string import ascii_uppercase
+from typing import Annotated
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ullgram.grammar.model import (
     Rule,
     WordClass,
 )
+from ullgram.settings import Checked, Range, Share
 
 LONGEST = 12  # every disjunct is used in some sentence of at most this many tokens
 REPAIRS = 60
@@ -29,40 +31,36 @@ SYLLABLES = ["".join(letters) for letters in product("bdfgklmnprstvz", "aeiou")]
 
 # Link type `t` has the connectors `2 * t`, pointing left, and `2 * t + 1`. Nearer ones come first.
 Disjunct = tuple[int, ...]
+Size = Annotated[int, Range(1, 1000)]
+Exponent = Annotated[float, Range(-20, 20)]
 
 
 @dataclass(frozen=True)
-class RandomSettings:
+class RandomSettings(Checked):
     """Each count with an exponent is a maximum: k is drawn with probability ∝ k ** -exponent."""
 
-    num_link_types: int = 6
-    link_type_exp: float = 1.0
-    max_disjunct_size: int = 3
-    disjunct_exp: float = 0.5
-    section_size: int = 20
-    section_exp: float = 0.0
-    num_pos: int = 10
-    num_classes: int = 10
-    class_size: int = 8
-    class_exp: float = -0.1
-    num_wall_types: int = 1
-    num_to_wall: int = 1
+    num_link_types: Size = 6
+    link_type_exp: Exponent = 1.0
+    max_disjunct_size: Size = 3
+    disjunct_exp: Exponent = 0.5
+    section_size: Size = 20
+    section_exp: Exponent = 0.0
+    num_pos: Size = 10
+    num_classes: Size = 10
+    class_size: Size = 8
+    class_exp: Exponent = -0.1
+    num_wall_types: Size = 1
+    num_to_wall: Size = 1
     sentence_enders: str = "."
-    num_synonyms: int = 6
-    synonym_exp: float = 0.5
-    sense_frac: float = 0.0
-    num_senses: int = 3
-    sense_exp: float = 0.5
+    num_synonyms: Size = 6
+    synonym_exp: Exponent = 0.5
+    sense_frac: Share = 0.0
+    num_senses: Size = 3
+    sense_exp: Exponent = 0.5
     unambiguous: bool = False  # no sentence of up to 12 tokens has two linkages
 
     def __post_init__(self) -> None:
-        for name, value in asdict(self).items():
-            if type(value) is int and not 1 <= value <= 1000:
-                raise UllgramError(f"{name} must be from 1 to 1000, not {value}")
-            if name.endswith("_exp") and not -20 <= value <= 20:
-                raise UllgramError(f"{name} must be from -20 to 20, not {value}")
-        if not 0 <= self.sense_frac <= 1:
-            raise UllgramError(f"sense_frac must be from 0 to 1, not {self.sense_frac}")
+        super().__post_init__()
         if self.num_to_wall > self.num_classes:
             raise UllgramError("num_to_wall cannot exceed num_classes")
 

@@ -40,7 +40,7 @@ def random_settings(preset: str, vary: tuple[str, ...]) -> "RandomSettings":
     from dataclasses import asdict
 
     from ullgram.calibrate import RANDOM_PRESETS, RandomSettings
-    from ullgram.learn.options import make_options, unknown_name
+    from ullgram.settings import make_options, unknown_name
 
     if preset not in RANDOM_PRESETS:
         raise unknown_name("random preset", preset, RANDOM_PRESETS)

@@ -38,8 +38,8 @@ def build(
 ) -> None:
     """Build a space from files or folders of text."""
     from ullgram.files import read_text
-    from ullgram.learn.options import make_options
     from ullgram.learn.wordspace import SpaceSettings, build_wordspace
+    from ullgram.settings import make_options
 
     settings = make_options(SpaceSettings, "wordspace", {k: v for k, v in sizes.items() if v})
     stops = read_text(stop_list, encoding).split() if stop_list else None

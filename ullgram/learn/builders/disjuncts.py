@@ -24,14 +24,14 @@ from ullgram.learn.classes.shapes import unknown_rules
 from ullgram.learn.core.clustering import NO_CLASS, Clustering
 from ullgram.learn.core.sections import Sections
 from ullgram.learn.core.sequences import distinct_runs
-from ullgram.learn.options import Amount
+from ullgram.learn.options import Amount, Checked
 from ullgram.learn.published.summary import summarise
 
 DECIMALS = 3  # of the counts that merging leaves
 
 
 @dataclass(frozen=True)
-class DisjunctSettings:
+class DisjunctSettings(Checked):
     """With `classes`, a connector names the main class of its word, as in ULL's dictionaries."""
 
     connectors: Literal["words", "classes"] = "words"

@@ -13,7 +13,7 @@ from ullgram.errors import InputError
 from ullgram.files import StrPath, read_text
 from ullgram.learn.classes.word_tables import spellings_in, table_rows
 from ullgram.learn.core.clustering import Clustering, Vocabulary
-from ullgram.learn.options import Positive, require_file
+from ullgram.learn.options import Checked, Positive, require_file
 
 _BITS = re.compile("[01]+")
 _NUMBER = re.compile(r"\d[\d.,]*([eE]\+?\d+)?")
@@ -22,17 +22,18 @@ _EXPECTED = "expected `word<tab>class`, Brown's `bits<tab>word<tab>count` or a l
 
 
 @dataclass(frozen=True)
-class ClassFileSettings:
+class ClassFileSettings(Checked):
     path: Path | None = None
     bits: Positive | None = None  # cut Brown paths to this length, for coarser classes
 
     def __post_init__(self) -> None:
-        require_file(self.path)
+        super().__post_init__()
+        require_file(self.path, "file")
 
 
 def file_classes(vocabulary: Vocabulary, settings: ClassFileSettings) -> Clustering:
     """The classes in a file: Brown paths, word-tab-class lines or ULL's cat_tree.txt."""
-    path = require_file(settings.path)
+    path = require_file(settings.path, "file")
     listed = read_classes(path, settings.bits)
     numbers: dict[str, int] = {}
     senses = []

@@ -14,14 +14,14 @@ from ullgram.learn.classes.merge_kernel import Reals
 from ullgram.learn.classes.merging import Merger, information
 from ullgram.learn.core.clustering import Clustering
 from ullgram.learn.core.sections import Sections
-from ullgram.learn.options import Amount, Share
+from ullgram.learn.options import Amount, Checked, Share
 from ullgram.progress import track
 
 LEAST_LOOK_AHEAD = 200
 
 
 @dataclass(frozen=True)
-class MergeSettings:
+class MergeSettings(Checked):
     noise: Amount = 4  # a count that is no higher always moves whole
     connectors: bool = False  # compare cross-sections too, and merge connectors
     singletons: Amount = 4  # the total at which a word left alone becomes a class

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ullgram.corpus.arrays import Corpus
 from ullgram.learn.builders.exact.formal import NoExactGrammar
 from ullgram.learn.builders.exact.homogeneity import differences
-from ullgram.learn.options import Amount, Range
+from ullgram.learn.options import Amount, Checked, Range
 
 OFFSETS = (-4, -3, -2, -1, 1, 2, 3, 4)
 MAX_VOCABULARY = 5000
@@ -17,7 +17,7 @@ CONTEXT_WORDS = 200  # the commonest; all others are one more context, and the b
 
 
 @dataclass(frozen=True)
-class SubstitutesSettings:
+class SubstitutesSettings(Checked):
     threshold: Amount = 4.5  # standard deviations at which contexts differ
     max_classes: Annotated[int, Range(1, 5000)] = 300
 

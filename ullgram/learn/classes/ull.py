@@ -22,7 +22,7 @@ from ullgram.learn.core.linear import (
 )
 from ullgram.learn.core.sections import Sections
 from ullgram.learn.core.sequences import distinct_runs
-from ullgram.learn.options import Positive, Range
+from ullgram.learn.options import Checked, Positive, Range
 from ullgram.learn.published.measure_kernel import PRODUCT, over_shared
 from ullgram.learn.published.pairs import pair_information
 from ullgram.learn.published.similarity import MOST_COMPARED_WORDS, Measure
@@ -31,7 +31,7 @@ Labels = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
-class TreeSettings:
+class TreeSettings(Checked):
     """Only the commonest `words` are agglomerated; each other word joins the nearest class."""
 
     classes: Positive = 50
@@ -51,11 +51,12 @@ class LinkageSettings(TreeSettings):
     method: Literal["average", "complete", "single"] = "average"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         Measure(self.measure)
 
 
 @dataclass(frozen=True)
-class KmeansSettings:
+class KmeansSettings(Checked):
     classes: Positive = 50
     dimensions: Positive = 100
 

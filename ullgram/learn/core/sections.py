@@ -12,7 +12,7 @@ from ullgram.corpus.arrays import concatenated_ranges, offsets_of
 from ullgram.corpus.tokeniser import Tokeniser
 from ullgram.files import StrPath
 from ullgram.learn.core.archive import load_archive, save_archive
-from ullgram.learn.options import unknown_name
+from ullgram.settings import unknown_name
 
 MATRIX_SUFFIX = ".ulm"
 _KIND = "word-by-disjunct counts"

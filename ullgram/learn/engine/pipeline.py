@@ -19,8 +19,8 @@ from ullgram.learn.engine.product_checks import as_clustering, check_product
 from ullgram.learn.engine.registry import Stage, find_stage
 from ullgram.learn.engine.settings import COMPILE, Settings
 from ullgram.learn.engine.source import MATRIX, PARSES, TEXT, Inputs, Source
-from ullgram.learn.options import make_options, spelled
 from ullgram.parallel import serial_blas
+from ullgram.settings import make_options, spelled
 
 # The setting that chooses each product's stage, or the one stage that makes it.
 CHOSEN_BY = {

@@ -14,7 +14,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any, get_type_hints
 
 from ullgram.errors import UllgramError
-from ullgram.learn.options import unknown_name
+from ullgram.settings import unknown_name
 
 # Names are unique across kinds, since options are spelled `stage.option`.
 BUILT_IN = {

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ullgram.corpus.arrays import Corpus, Parses, concatenated_ranges
+from ullgram.learn.options import Checked
 from ullgram.learn.published.planar import draw_graphs, graph_counts
 from ullgram.learn.published.spanning import joined_parses
 
 
 @dataclass(frozen=True)
-class RandomSettings:
+class RandomSettings(Checked):
     cycles: bool = True
 
 

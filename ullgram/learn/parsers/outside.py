@@ -19,7 +19,7 @@ from ullgram.corpus.ull import WALL_WORD
 from ullgram.errors import InputError
 from ullgram.files import read_text
 from ullgram.learn.classes.word_tables import spellings_in, table_rows
-from ullgram.learn.options import Positive, require_file
+from ullgram.learn.options import Checked, Positive, require_file
 from ullgram.learn.published.spanning import (
     SpanningSettings,
     parse_by_weights,
@@ -30,7 +30,7 @@ from ullgram.progress import track
 
 
 @dataclass(frozen=True)
-class DictionarySettings:
+class DictionarySettings(Checked):
     path: Path = Path("en")  # a folder, a .ulg file, or the name of a language or shipped grammar
     timeout: Positive = 5  # seconds for one sentence
     nulls: bool = True  # keep parses that leave words out
@@ -41,7 +41,8 @@ class WeightSettings(SpanningSettings):
     path: Path | None = None
 
     def __post_init__(self) -> None:
-        require_file(self.path)
+        super().__post_init__()
+        require_file(self.path, "weights")
 
 
 def dictionary_parses(corpus: Corpus, settings: DictionarySettings) -> Parses:
@@ -65,7 +66,7 @@ def _between_tokens(parsed: Sentence, tokens: list[str]) -> list[Link]:
 
 def weighted_parses(corpus: Corpus, settings: WeightSettings) -> Parses:
     """Spanning trees by a file's weights: for word pairs, or in .ull form for each sentence."""
-    path = require_file(settings.path)
+    path = require_file(settings.path, "weights")
     text = read_text(path)
     if format_of(path, text) == "ull":
         return parse_by_weights(corpus, _sentence_weights(corpus, text, path), settings)

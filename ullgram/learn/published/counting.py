@@ -12,10 +12,11 @@ from ullgram.corpus.tokeniser import is_stop
 from ullgram.corpus.ull import WALL_WORD
 from ullgram.learn.core.sections import Sections
 from ullgram.learn.core.sequences import distinct_runs
+from ullgram.learn.options import Checked
 
 
 @dataclass(frozen=True)
-class SectionSettings:
+class SectionSettings(Checked):
     wall: bool = True  # whether its links count
     stop: bool = True  # whether those of a sentence's final stop do
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ullgram.learn.options import Range
+from ullgram.learn.options import Checked, Range
 from ullgram.learn.published.measure_kernel import MINIMUM, PRODUCT, RATIOS, over_shared
 
 Rows = NDArray[np.integer]
@@ -33,7 +33,7 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class MiSettings:
+class MiSettings(Checked):
     """The diary's s and t: the powers of a word's counts and of a disjunct's total."""
 
     word_power: Annotated[float, Range(0, 8)] = 1

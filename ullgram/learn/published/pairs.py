@@ -15,7 +15,7 @@ from scipy.sparse import csc_array, csr_array
 from ullgram.corpus.arrays import Corpus
 from ullgram.learn.core.sequences import grouped
 from ullgram.learn.core.sums import summed
-from ullgram.learn.options import Positive
+from ullgram.learn.options import Checked, Positive
 from ullgram.learn.published.planar import MAX_POINTS, expected_links
 from ullgram.parallel import map_shards
 from ullgram.progress import track
@@ -24,13 +24,13 @@ Shard = tuple[NDArray[np.int32], NDArray[np.int64]]
 
 
 @dataclass(frozen=True)
-class AnySettings:
+class AnySettings(Checked):
     linkages: Positive = 24
     cycles: bool = True
 
 
 @dataclass(frozen=True)
-class WindowSettings:
+class WindowSettings(Checked):
     reach: Positive = 6
     weight: Literal["one", "inverse", "linear"] = "one"
 

@@ -12,9 +12,9 @@ from ullgram.errors import InputError, UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.learn.core.sections import Sections
 from ullgram.learn.engine.registry import find_stage
-from ullgram.learn.options import make_options
 from ullgram.learn.published.counting import word_vectors
 from ullgram.learn.published.measures import Rows, Scale, Table
+from ullgram.settings import make_options
 
 MOST_COMPARED_WORDS = 20_000  # all their pairs fill 3 GB
 

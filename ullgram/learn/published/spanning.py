@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ullgram.corpus.arrays import Corpus, Parses, offsets_of
 from ullgram.errors import UllgramError
 from ullgram.learn.core.sequences import grouped
-from ullgram.learn.options import Amount, Positive
+from ullgram.learn.options import Amount, Checked, Positive
 from ullgram.learn.published import spanning_kernel as kernel
 from ullgram.learn.published.pairs import Shard, pair_information, with_walls
 from ullgram.limits import MAX_SENTENCE_TOKENS
@@ -24,7 +24,7 @@ _ALGORITHMS = {"greedy": kernel.GREEDY, "exact": kernel.EXACT, "mpg": kernel.PLA
 
 
 @dataclass(frozen=True)
-class SpanningSettings:
+class SpanningSettings(Checked):
     algorithm: Literal["greedy", "exact", "mpg"] = "greedy"
     reach: Positive = 16
     taper: bool = False  # weights that are not negative fall off over the second half of the reach

@@ -9,7 +9,8 @@ import numpy as np
 from ullgram.corpus.arrays import offsets_of
 from ullgram.errors import UllgramError
 from ullgram.learn.core.sections import Sections
-from ullgram.learn.options import Amount, make_options
+from ullgram.learn.options import Amount, Checked
+from ullgram.settings import make_options
 
 LEVELS = {
     "micro": (500, 10, 10),
@@ -24,7 +25,7 @@ Level = Literal["micro", "mini", "large", "huge", "full"]
 
 
 @dataclass(frozen=True)
-class TrimSettings:
+class TrimSettings(Checked):
     """A section stays if its word's total, its disjunct's total and its own count are all higher.
 
     A threshold that is not given is the level's. The levels were made for tens of millions of

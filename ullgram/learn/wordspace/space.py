@@ -19,9 +19,9 @@ from ullgram.files import StrPath, read_text
 from ullgram.learn.core.archive import load_archive, save_archive
 from ullgram.learn.core.linear import unit_rows
 from ullgram.learn.engine.source import training_files
-from ullgram.learn.options import unknown_name
 from ullgram.learn.wordspace.vectors import SpaceSettings, Vectors, content_bearing, word_vectors
 from ullgram.progress import track
+from ullgram.settings import unknown_name
 
 _KIND = "word vectors"
 _TINY = 1e-5

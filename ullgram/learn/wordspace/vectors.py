@@ -15,7 +15,7 @@ from ullgram.learn.core.clustering import NO_CLASS
 from ullgram.learn.core.linear import kmeans, leading_components, unit_rows
 from ullgram.learn.core.sequences import grouped
 from ullgram.learn.core.sums import summed
-from ullgram.learn.options import Positive
+from ullgram.learn.options import Checked, Count, Positive
 from ullgram.learn.published.pairs import Shard
 from ullgram.parallel import map_shards
 from ullgram.progress import track
@@ -24,9 +24,9 @@ Vectors = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
-class SpaceSettings:
+class SpaceSettings(Checked):
     words: Positive = 20_000  # the commonest get vectors
-    stop_words: int = 100  # the commonest words bear no content; at most a tenth of them all
+    stop_words: Count = 100  # the commonest words bear no content; at most a tenth of them all
     content_words: Positive = 1000
     window: Positive = 15  # tokens on each side
     dimensions: Positive = 100

@@ -16,7 +16,7 @@ from ullgram.learn.builders.exact.likelihood import Sample
 from ullgram.learn.builders.exact.model import Floats, Shape
 from ullgram.learn.builders.exact.refining import settle, split
 from ullgram.learn.builders.exact.writing import grammar_of
-from ullgram.learn.options import Positive, Range
+from ullgram.learn.options import Checked, Positive, Range
 from ullgram.progress import track
 
 FLATTENING = 0.3  # the power of a sentence's count that it weighs: what occurs, not how often
@@ -26,7 +26,7 @@ MAX_SENSES = 400  # past this, no more are split
 
 
 @dataclass(frozen=True)
-class ExactSettings:
+class ExactSettings(Checked):
     senses: Annotated[int, Range(2, MAX_SENSES)] = 128  # at the start, with half as many link types
     rounds: Annotated[int, Range(0, 100)] = 16  # of splitting and merging
     sentences: Positive = 20_000  # different ones to learn from, at most
