@@ -8,10 +8,10 @@ import pytest
 
 from ullgram.learn.builders.exact.chart import WORD_SCALE, Chart
 from ullgram.learn.builders.exact.forest import Forest
-from ullgram.learn.builders.exact.homogeneity import differences
 from ullgram.learn.builders.exact.likelihood import Likelihood, Sample
 from ullgram.learn.builders.exact.model import SLOTS, Model, Shape
 from ullgram.learn.builders.exact.strings import strings_of
+from ullgram.learn.classes.homogeneity import differences
 
 SHAPE = Shape(classes=2, senses=3, types=2)
 SENTENCES = [(0,), (1, 0), (0, 1, 0), (1, 1, 0, 1), (0, 1, 0, 0, 1)]

@@ -11,8 +11,8 @@ from ullgram.errors import UllgramError
 from ullgram.grammar import read_grammar
 from ullgram.learn import Settings, learn_grammar
 from ullgram.learn.builders.exact import builder
-from ullgram.learn.builders.exact.formal import NoExactGrammar, looks_formal
 from ullgram.learn.classes.substitutes import SubstitutesSettings, substitute_classes
+from ullgram.learn.core.formal import NoExactGrammar, looks_formal
 
 
 @pytest.fixture(scope="module")

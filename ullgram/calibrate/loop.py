@@ -16,7 +16,7 @@ from ullgram.experiment import learn_dictionary
 from ullgram.files import StrPath, write_text
 from ullgram.grammar import format_grammar
 from ullgram.learn import Settings
-from ullgram.learn.builders.exact.formal import NoExactGrammar
+from ullgram.learn.core.formal import NoExactGrammar
 from ullgram.progress import track
 
 CALIBRATION_PRESET = "exact"

@@ -12,7 +12,7 @@ def command() -> None:
     from tempfile import TemporaryDirectory
 
     from ullgram.calibrate import format_comparison
-    from ullgram.experiment.demo import KNOWN_GRAMMAR, run_demo
+    from ullgram.calibrate.demo import KNOWN_GRAMMAR, run_demo
     from ullgram.linkparser import format_result, parse_sentences
 
     click.echo(f"Learning from raw sentences of {KNOWN_GRAMMAR.name} (a first run also compiles)")

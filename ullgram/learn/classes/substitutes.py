@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Corpus
-from ullgram.learn.builders.exact.formal import NoExactGrammar
-from ullgram.learn.builders.exact.homogeneity import differences
+from ullgram.learn.classes.homogeneity import differences
+from ullgram.learn.core.formal import NoExactGrammar
 from ullgram.learn.options import Amount, Checked, Range
 
 OFFSETS = (-4, -3, -2, -1, 1, 2, 3, 4)

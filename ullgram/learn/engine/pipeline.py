@@ -12,7 +12,7 @@ from ullgram.corpus.arrays import Corpus
 from ullgram.corpus.text import corpus_files
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
-from ullgram.learn.builders.exact.formal import NoExactGrammar, looks_formal
+from ullgram.learn.core.formal import NoExactGrammar, looks_formal
 from ullgram.learn.engine.checkpoints import digest, digest_of_files
 from ullgram.learn.engine.presets import GIVEN
 from ullgram.learn.engine.product_checks import as_clustering, check_product

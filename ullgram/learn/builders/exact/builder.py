@@ -11,11 +11,11 @@ from ullgram.corpus.tokeniser import is_stop
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.builders.exact.fitting import sketch
-from ullgram.learn.builders.exact.formal import LONGEST
 from ullgram.learn.builders.exact.likelihood import Sample
 from ullgram.learn.builders.exact.model import Floats, Shape
 from ullgram.learn.builders.exact.refining import settle, split
 from ullgram.learn.builders.exact.writing import grammar_of
+from ullgram.learn.core.formal import LONGEST
 from ullgram.learn.options import Checked, Positive, Range
 from ullgram.progress import track
 

@@ -3,10 +3,10 @@
 import numba
 import numpy as np
 
-from ullgram.learn.builders.exact.formal import NoExactGrammar
 from ullgram.learn.builders.exact.model import Floats, Model
 from ullgram.learn.builders.exact.strings import Strings
 from ullgram.learn.builders.exact.terms import ONE, Terms, terms_of
+from ullgram.learn.core.formal import NoExactGrammar
 
 
 class Forest:

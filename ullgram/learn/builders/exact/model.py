@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.learn.builders.exact.formal import NoExactGrammar
+from ullgram.learn.core.formal import NoExactGrammar
 
 SLOTS = 4
 SPREAD = 2.0  # of the first log weights; small ones lead to poor optima
