@@ -1,5 +1,6 @@
 """Learn a grammar from raw text, compile it for Link Grammar, and score it link by link."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,9 @@ __all__ = [
     "showing_progress",
     "using_workers",
 ]
+
+if not os.access(__path__[0], os.W_OK):
+    import_module(f"{__name__}.cache").find_room_for_kernels()
 
 # Lightest first, and imported only as far as needed: scoring need not wait for numba.
 _HOMES = "errors progress parallel grammar linkparser compiler evaluate learn experiment"
