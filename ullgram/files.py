@@ -14,6 +14,7 @@ from typing import BinaryIO
 import platformdirs
 
 from ullgram.errors import InputError, UllgramError
+from ullgram.overwriting import note_input, note_output
 
 StrPath = str | os.PathLike[str]
 
@@ -41,6 +42,7 @@ def read_text(path: StrPath, encoding: str | None = None) -> str:
     Commands that read corpora pass `encoding`, and get accents composed with their letters.
     Formats that are always UTF-8 leave it out.
     """
+    note_input(0 if path == STANDARD_INPUT else path)
     data = sys.stdin.buffer.read() if path == STANDARD_INPUT else Path(path).read_bytes()
     try:
         if str(path).lower().endswith(".gz"):
@@ -66,6 +68,7 @@ def read_text(path: StrPath, encoding: str | None = None) -> str:
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """A stream whose content replaces `path` if the block ends well, and is discarded if not."""
+    note_output(path)
     target = Path(path).resolve()
     if target.exists() and not target.is_file():  # a device or pipe cannot be replaced
         with Path(path).open("wb") as stream:

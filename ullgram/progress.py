@@ -1,4 +1,4 @@
-"""Progress bars for long loops: drawn inside `showing_progress`, on a terminal only."""
+"""What is said on standard error inside `showing_progress`: remarks, and bars on a terminal."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sized
@@ -8,27 +8,42 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_showing: ContextVar[bool] = ContextVar("showing_progress", default=False)
+_drawing: ContextVar[bool] = ContextVar("drawing_bars", default=False)
+_remarks: ContextVar[set[str] | None] = ContextVar("remarks_made", default=None)
 
 
 @contextmanager
 def showing_progress(show: bool = True) -> Iterator[None]:
-    previous = _showing.get()
-    _showing.set(show and sys.stderr.isatty())
-    try:
+    with _set(_drawing, show and sys.stderr.isatty()), _set(_remarks, set() if show else None):
         yield
-    finally:
-        _showing.set(previous)
+
+
+def remark(message: str) -> None:
+    """Tell the user, once."""
+    if (made := _remarks.get()) is not None and message not in made:
+        made.add(message)
+        print(message, file=sys.stderr)
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     """Yield `items` under a bar. Of nested loops, only the outermost draws one."""
-    if not _showing.get():
+    if not _drawing.get():
         yield from items
         return
     from rich.console import Console
     from rich.progress import track as draw
 
     total = len(items) if isinstance(items, Sized) else total
-    with showing_progress(False):
+    with _set(_drawing, False):
         yield from draw(items, description, total, console=Console(stderr=True), transient=True)
+
+
+@contextmanager
+def _set(variable: ContextVar[Item], value: Item) -> Iterator[None]:
+    """Without a reset token, which fails when a generator is closed in another context."""
+    previous = variable.get()
+    variable.set(value)
+    try:
+        yield
+    finally:
+        variable.set(previous)

@@ -7,7 +7,7 @@ from typing import Any
 from ullgram.calibrate.comparison import Coverage, LanguageComparison
 from ullgram.calibrate.estimates import Estimate
 from ullgram.calibrate.loop import Calibration
-from ullgram.evaluate.tables import Cell, Table
+from ullgram.tables import Cell, Table
 
 SHOWN_EXAMPLES = 5
 WHOLE_NUMBERS = 1e7  # larger sizes are shown with an exponent

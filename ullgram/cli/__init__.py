@@ -6,6 +6,7 @@ it runs, so that `--help` stays quick.
 
 import io
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 from typing import Any
@@ -14,7 +15,21 @@ import click
 
 from ullgram import __version__
 from ullgram.errors import UllgramError
+from ullgram.overwriting import protecting_inputs
 from ullgram.progress import showing_progress
+
+JOBS = {
+    "Learn a grammar": ("demo", "learn", "sweep"),
+    "Use a grammar": ("parse", "generate", "word"),
+    "Make and check dictionaries": ("compile", "import", "check"),
+    "Score": ("evaluate", "score", "compare", "corpora"),
+    "Test a learner on a known grammar": ("calibrate", "round-trip", "language"),
+    "Look at word statistics": ("matrix", "wordspace"),
+}
+
+
+class Terminated(KeyboardInterrupt):
+    """A signal to stop, which leaves no more behind than Ctrl-C does."""
 
 
 class Commands(click.Group):
@@ -27,10 +42,24 @@ class Commands(click.Group):
             return None
         return import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = self.list_commands(ctx)
+        width = max(map(len, names))
+        others = [name for name in names if not any(name in job for job in JOBS.values())]
+        for job, commands in [*JOBS.items(), *([("Other commands", others)] if others else [])]:
+            with formatter.section(job):
+                formatter.write_dl(
+                    (name.ljust(width), command.get_short_help_str(formatter.width))
+                    for name in commands
+                    if (command := self.get_command(ctx, name))
+                )
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with showing_progress():
+            with showing_progress(), protecting_inputs():
                 return super().invoke(ctx)
+        except Terminated as stop:
+            raise SystemExit(128 + stop.args[0]) from None
         except BrokenPipeError:
             raise  # click ends quietly
         except UllgramError as error:
@@ -46,7 +75,15 @@ def cli() -> None:
     """Learn a grammar from raw text, compile it for Link Grammar, and score it link by link."""
 
 
+def _terminate(number: int, _: object) -> None:
+    raise Terminated(number)
+
+
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
+            signal.signal(number, _terminate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

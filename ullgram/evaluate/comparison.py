@@ -26,9 +26,9 @@ from ullgram.evaluate.report import Section, batch_table, groups_table, sentence
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import PairedTest, paired_test
-from ullgram.evaluate.tables import Cell, Signed, Table, escape_markdown
 from ullgram.files import StrPath
 from ullgram.linkparser import ParseSettings
+from ullgram.tables import Cell, Form, Signed, Table, format_tables
 
 
 @dataclass
@@ -93,13 +93,14 @@ class Comparison:
         notes = common + [f"{name} on {x}" for name in own for x in own[name] if x not in common]
         return Table(first.title, ["Dictionary", *first.columns], rows, "\n".join(notes))
 
-    def as_text(self) -> str:
-        signatures = [f"Signature: {signature}" for signature in self.signatures]
-        return "\n\n".join([*map(Table.as_text, self.tables()), *signatures]) + "\n"
+    def as_text(self, form: Form = "text") -> str:
+        return format_tables(self.tables(), form, [f"Signature: {s}" for s in self.signatures])
 
     def as_markdown(self) -> str:
-        signatures = [f"Signature: {escape_markdown(signature)}" for signature in self.signatures]
-        return "\n\n".join([*map(Table.as_markdown, self.tables()), *signatures]) + "\n"
+        return self.as_text("markdown")
+
+    def as_latex(self) -> str:
+        return self.as_text("latex")
 
     def as_csv(self) -> str:
         """A row for each dictionary and corpus; without scores, for each corpus."""

@@ -17,7 +17,7 @@ from ullgram.evaluate.information import dataset_information
 from ullgram.evaluate.matching import ScoredSentence
 from ullgram.evaluate.report import EXTRA_SECTIONS
 from ullgram.evaluate.statistics import share
-from ullgram.evaluate.tables import Cell, Table, show
+from ullgram.tables import Cell, Table, show
 
 if TYPE_CHECKING:
     from ullgram.evaluate.comparison import Comparison

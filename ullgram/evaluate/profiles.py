@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
 from ullgram.evaluate.corpora import EvaluationCorpus
 from ullgram.evaluate.statistics import share
-from ullgram.evaluate.tables import Cell, Percent, Table
 from ullgram.files import StrPath
 from ullgram.linkparser import Parser
+from ullgram.tables import Cell, Percent, Table
 
 
 class Coverage(NamedTuple):

@@ -9,7 +9,7 @@ from ullgram.evaluate.matching import ScoredSentence
 from ullgram.evaluate.scores import CorpusScore, Recall
 from ullgram.evaluate.settings import UNLABELLED
 from ullgram.evaluate.statistics import Counts, share
-from ullgram.evaluate.tables import Cell, Percent, Table, show
+from ullgram.tables import Cell, Percent, Table, show
 
 COMMON_TYPES = 12
 SHOWN_MATCHES = 3

@@ -15,7 +15,7 @@ from ullgram.evaluate.corpora import load_corpora
 from ullgram.evaluate.references import ReferenceSource
 from ullgram.experiment.dictionary import compile_settings, finish
 from ullgram.experiment.sweep_file import Sweep, read_sweep
-from ullgram.files import StrPath, read_text, write_text
+from ullgram.files import StrPath, write_text
 from ullgram.learn import Run, Source
 from ullgram.learn.builders.names import distinct_names
 from ullgram.learn.engine.checkpoints import code_version, digest, digest_of_files, resumable
@@ -92,6 +92,6 @@ def _stamp(run: Run, folder: Path) -> str:
 
 
 def _read_record(folder: Path) -> dict[str, str]:
-    with suppress(OSError, InputError, LookupError, TypeError, ValueError):
-        return dict(json.loads(read_text(folder / RECORD))["finished"])
+    with suppress(OSError, LookupError, TypeError, ValueError):
+        return dict(json.loads((folder / RECORD).read_bytes())["finished"])
     return {}

@@ -1,14 +1,21 @@
-"""Tables, and their forms as aligned text, Markdown and CSV."""
+"""Tables, and their forms as aligned text, Markdown, LaTeX and CSV."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ullgram.corpus.diagram import text_width
 
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|&$~]")
+_LATEX_SIGNS = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}  # they would be read as arguments of a row's end
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -21,6 +28,7 @@ class Signed(float):
 
 
 Cell = str | int | float | tuple[float, float] | None
+Form = Literal["text", "markdown", "latex"]
 
 
 @dataclass
@@ -50,12 +58,25 @@ class Table:
 
     def as_markdown(self) -> str:
         def line(cells: Sequence[Cell]) -> str:
-            return f"| {' | '.join(escape_markdown(show(cell)) for cell in cells)} |"
+            return f"| {' | '.join(_escape_markdown(show(cell)) for cell in cells)} |"
 
         rule = f"|{'|'.join('--:' if numeric else '---' for numeric in self.numeric)}|"
         body = "\n".join([line(self.columns), rule, *map(line, self.rows)])
-        title = self.title and f"### {escape_markdown(self.title)}"
-        return "\n\n".join(filter(None, [title, body, escape_markdown(self.note)]))
+        title = self.title and f"### {_escape_markdown(self.title)}"
+        return "\n\n".join(filter(None, [title, body, _escape_markdown(self.note)]))
+
+    def as_latex(self) -> str:
+        """A `table` for the booktabs package. The title and the note are its caption."""
+
+        def line(cells: Sequence[Cell]) -> str:
+            return " & ".join(_escape_latex(show(cell)) for cell in cells) + r" \\"
+
+        caption = _escape_latex(". ".join(filter(None, [self.title, self.note])))
+        alignment = "".join("r" if numeric else "l" for numeric in self.numeric)
+        lines = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{alignment}}}"]
+        lines += [r"\toprule", line(self.columns), r"\midrule", *map(line, self.rows)]
+        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
+        return "\n".join(lines)
 
     def as_csv(self) -> str:
         """Numbers at full precision. Text that a spreadsheet would run is quoted with `'`."""
@@ -65,6 +86,17 @@ class Table:
             for row in [self.columns, *self.rows]
         )
         return stream.getvalue()
+
+
+def format_tables(tables: Iterable[Table], form: Form = "text", footer: Iterable[str] = ()) -> str:
+    """The tables that have rows, then the lines of `footer`, which in LaTeX are comments."""
+    parts = [getattr(table, f"as_{form}")() for table in tables if table.rows]
+    for line in footer:
+        if form == "latex":
+            parts.append(f"% {_CONTROL.sub(' ', line)}")
+        else:
+            parts.append(_escape_markdown(line) if form == "markdown" else line)
+    return "\n\n".join(parts) + "\n"
 
 
 def show(cell: Cell) -> str:
@@ -83,5 +115,9 @@ def show(cell: Cell) -> str:
     return str(cell)
 
 
-def escape_markdown(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     return _MARKDOWN_SIGN.sub(r"\\\g<0>", _CONTROL.sub(" ", text))
+
+
+def _escape_latex(text: str) -> str:
+    return _CONTROL.sub(" ", text).translate(_LATEX_SIGNS)
