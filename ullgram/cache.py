@@ -61,10 +61,8 @@ class Entry:
     `made_by` names the package whose code alone decides the content, if there is one.
     """
 
-    def __init__(
-        self, kind: str, *made_from: object, made_by: str = "", under: StrPath | None = None
-    ) -> None:
-        self._shelf = Path(under or cache_folder()).absolute() / kind
+    def __init__(self, kind: str, *made_from: object, made_by: str = "") -> None:
+        self._shelf = cache_folder().absolute() / kind
         self._name = digest(*made_from, code_version(made_by))
 
     def find(self) -> Path | None:

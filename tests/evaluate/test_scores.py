@@ -1,6 +1,5 @@
 import json
 import shutil
-import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -8,7 +7,7 @@ import textwrap
 import pytest
 
 from ullgram.errors import InputError
-from ullgram.evaluate import ScoreSettings, cache, evaluate_dictionary, load_corpus, score_parses
+from ullgram.evaluate import ScoreSettings, evaluate_dictionary, load_corpus, parsing, score_parses
 from ullgram.linkparser import ParseSettings
 
 
@@ -186,50 +185,50 @@ class TestCache:
     def parsed(self, monkeypatch, tmp_path):
         """The texts that the reference dictionary has been given."""
         monkeypatch.setenv("ULLGRAM_CACHE", str(tmp_path / "cache"))
-        texts, parse = [], cache.parse_sentences
-        monkeypatch.setattr(cache, "parse_sentences", lambda *a: texts.extend(a[1]) or parse(*a))
+        texts, parse = [], parsing.parse_sentences
+        monkeypatch.setattr(parsing, "parse_sentences", lambda *a: texts.extend(a[1]) or parse(*a))
         return texts
 
-    def test_only_new_sentences_are_parsed(self, animals, parsed):
-        first = cache.cached_parses(animals, ["a dog ran"], ParseSettings())
-        both = cache.cached_parses(animals, ["a dog ran", "a cat ran"], ParseSettings())
-        assert (parsed, both[:1]) == (["a dog ran", "a cat ran"], first)
+    def parse(self, dictionary, *more, **settings):
+        texts = ["a dog ran", *more]
+        return list(parsing.cached_parses(dictionary, texts, ParseSettings(**settings)))
 
-    def test_tested_parses_can_be_kept_too(self, askew, animals, corpus, parsed, tmp_path):
+    def test_only_new_sentences_are_parsed(self, animals, parsed):
+        first, all_three = self.parse(animals), self.parse(animals, "a cat ran", "a cat ran")
+        assert (parsed, all_three[:1]) == (["a dog ran", "a cat ran"], first)
+
+    def test_tested_parses_can_be_kept_too(self, askew, animals, corpus, parsed):
         for _ in range(2):
-            evaluation = evaluate_dictionary(askew, corpus, animals, keep_parses_in=tmp_path / "k")
+            evaluation = evaluate_dictionary(askew, corpus, animals, keep_parses=True)
             assert (evaluation.corpora[0].f1, len(parsed)) == (7 / 12, 6)
 
     def test_a_change_of_dictionary_settings_or_library_is_seen(self, animals, parsed, monkeypatch):
-        def accepted(**settings):
-            return cache.cached_parses(animals, ["a dog ran"], ParseSettings(**settings))[
-                0
-            ].accepted
-
-        assert accepted()
-        assert accepted(linkage_limit=5)
-        monkeypatch.setattr(cache, "library_version", lambda: "5.99")
-        assert accepted()
+        assert self.parse(animals)[0].accepted
+        assert self.parse(animals, linkage_limit=5)[0].accepted
+        monkeypatch.setattr(parsing, "library_version", lambda: "5.99")
+        assert self.parse(animals)[0].accepted
         source = animals / "4.0.dict"
         source.write_text(source.read_text().replace("a.d: D+", "a.d: Q+"))
-        assert not accepted()
+        assert not self.parse(animals)[0].accepted
         assert len(parsed) == 4
 
-    @pytest.mark.parametrize("damage", ["row", "cut", "noise", "not a folder"])
+    @pytest.mark.parametrize("damage", ["changed", "cut", "noise", "not a folder"])
     def test_damage_is_never_believed(self, animals, parsed, tmp_path, damage):
-        right = cache.cached_parses(animals, ["a dog ran"], ParseSettings())
-        [path] = (tmp_path / "cache").rglob("*.sqlite")
-        if damage == "row":
-            with sqlite3.connect(path) as database:
-                database.execute("""UPDATE parses SET record = replace(record, '"S"', '"O"')""")
-        elif damage == "not a folder":
-            shutil.rmtree(path.parent)
-            path.parent.touch()
+        right = self.parse(animals)
+        [path] = (tmp_path / "cache").rglob("records")
+        whole = path.read_bytes()
+        damaged = {
+            "changed": whole.replace(b'"S"', b'"O"'),
+            "cut": whole[:-9],
+            "noise": b"\xff" * 99,
+        }
+        if damage in damaged:
+            path.write_bytes(damaged[damage])
         else:
-            path.write_bytes(path.read_bytes()[:5000] if damage == "cut" else b"noise" * 999)
-        for _ in range(2):
-            assert cache.cached_parses(animals, ["a dog ran"], ParseSettings()) == right
-        assert len(parsed) == (3 if damage == "not a folder" else 2)
+            shutil.rmtree(tmp_path / "cache")
+            (tmp_path / "cache").touch()
+        assert self.parse(animals) == self.parse(animals) == right
+        assert len(parsed) == 2
 
 
 def test_the_commands_print_tables_diagrams_and_json(ullgram, askew, animals, corpus, tmp_path):

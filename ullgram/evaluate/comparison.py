@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ullgram.errors import UllgramError
 from ullgram.evaluate.corpora import Corpora, Layout, load_corpora, short_names
 from ullgram.evaluate.evaluation import (
     DEFAULT_PARSING,
@@ -22,7 +23,13 @@ from ullgram.evaluate.profiles import (
     profile_of,
     sizes_table,
 )
-from ullgram.evaluate.report import Section, batch_table, groups_table, sentences_table
+from ullgram.evaluate.report import (
+    EXTRA_SECTIONS,
+    Section,
+    batch_table,
+    groups_table,
+    sentences_table,
+)
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import PairedTest, paired_test
@@ -126,9 +133,21 @@ class Comparison:
 
     def as_html(self, mutual_information: Mapping[str, float] | None = None) -> str:
         """One self-contained page. `mutual_information` adds to what grammars record."""
+        from ullgram.evaluate.information import dataset_information  # loads scipy
         from ullgram.evaluate.page import render_page  # loads matplotlib
 
-        return render_page(self, mutual_information or {})
+        given = dict(mutual_information or {})
+        if strangers := given.keys() - {each.name for each in self.evaluations}:
+            raise UllgramError(f"MI is given for {min(strangers)}, which is not being compared")
+        recorded = {
+            name: bits
+            for name, dictionary in self.dictionaries.items()
+            if self.evaluations and (bits := dataset_information(dictionary)) is not None
+        }
+        details = list(map(self.stacked, EXTRA_SECTIONS.values())) if self.evaluations else []
+        return render_page(
+            self.evaluations, self.tables(), details, self.signatures, recorded | given
+        )
 
     def _cells(self) -> Iterator[tuple[str, CorpusScore]]:
         return ((each.name, score) for each in self.evaluations for score in each.corpora)
@@ -184,14 +203,14 @@ def compare_dictionaries(
     parsing: ParseSettings = DEFAULT_PARSING,
     encoding: str = "utf-8",
     layout: Layout = "auto",
-    keep_parses_in: StrPath | None = None,
+    keep_parses: bool = False,
 ) -> Comparison:
     """Evaluate each dictionary on each corpus, as `evaluate_dictionary` does."""
     loaded = load_corpora(corpora, encoding, layout)
     comparison = compare_corpora(loaded, dictionaries)
     for name, dictionary in _named(dictionaries).items():
         evaluation = evaluate_dictionary(
-            dictionary, loaded, reference, settings, parsing, encoding, layout, keep_parses_in
+            dictionary, loaded, reference, settings, parsing, encoding, layout, keep_parses
         )
         comparison.evaluations.append(replace(evaluation, name=name))
     return comparison

@@ -13,7 +13,6 @@ from ullgram.corpus.sentence import Sentence
 from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.baselines import BASELINE_PARSERS
-from ullgram.evaluate.cache import cached_parses
 from ullgram.evaluate.corpora import Corpora, EvaluationCorpus, Layout, load_corpora, short_names
 from ullgram.evaluate.matching import (
     ScoredSentence,
@@ -22,6 +21,7 @@ from ullgram.evaluate.matching import (
     is_too_long,
     match_sentence,
 )
+from ullgram.evaluate.parsing import cached_parses
 from ullgram.evaluate.references import References, ReferenceSource, dictionary_label, load_parses
 from ullgram.evaluate.scores import CorpusScore, Judgements
 from ullgram.evaluate.settings import ScoreSettings, signature
@@ -65,13 +65,13 @@ def evaluate_dictionary(
     parsing: ParseSettings = DEFAULT_PARSING,
     encoding: str = "utf-8",
     layout: Layout = "auto",
-    keep_parses_in: StrPath | None = None,
+    keep_parses: bool = False,
 ) -> Evaluation:
     """Score the first linkage of each sentence against the reference's.
 
     `dictionary` is anything that `linkparser.Parser` takes, `adjacent` or `sequential`.
     `reference` is a dictionary or a parse file. By default a corpus of parses is its own
-    reference, and text is parsed with Link Grammar English. With the folder `keep_parses_in`, the
+    reference, and text is parsed with Link Grammar English. With `keep_parses`, the
     tested parses are cached too, so that an interrupted run goes on where it stopped.
     """
     loaded = load_corpora(corpora, encoding, layout)
@@ -87,7 +87,7 @@ def evaluate_dictionary(
         parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
         guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
         with guessing(own_folder) as folder:
-            parsed = _parse_corpora(folder, loaded, settings, parsing, keep_parses_in)
+            parsed = _parse_corpora(folder, loaded, settings, parsing, keep_parses)
             judged = _judge(folder, loaded, parsed, settings, parsing)
         parsed = _with_word_classes(own_folder, parsed)
         for corpus, results, references, judgements in zip(
@@ -149,7 +149,7 @@ def _parse_corpora(
     corpora: list[EvaluationCorpus],
     settings: ScoreSettings,
     parsing: ParseSettings,
-    keep_in: StrPath | None,
+    keep: bool,
 ) -> list[Results]:
     """In one stream, so that the dictionary loads once."""
     texts = [
@@ -157,10 +157,8 @@ def _parse_corpora(
         for corpus in corpora
         for sentence in corpus.sentences
     ]
-    if keep_in:
-        parsed = cached_parses(dictionary, texts, parsing, keep_in)
-    else:
-        parsed = list(track(parse_sentences(dictionary, texts, parsing), "Parsing", len(texts)))
+    parse = cached_parses if keep else parse_sentences
+    parsed = list(track(parse(dictionary, texts, parsing), "Parsing", len(texts)))
     unread = iter(parsed)
     return [list(islice(unread, len(corpus.sentences))) for corpus in corpora]
 

@@ -5,22 +5,17 @@ from dataclasses import dataclass
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
 from ullgram.corpus.diagram import link_levels, text_width
 from ullgram.corpus.sentence import WALL, Sentence
-from ullgram.errors import UllgramError
 from ullgram.evaluate import plots
-from ullgram.evaluate.information import dataset_information
+from ullgram.evaluate.evaluation import Evaluation
 from ullgram.evaluate.matching import ScoredSentence
-from ullgram.evaluate.report import EXTRA_SECTIONS
 from ullgram.evaluate.statistics import share
 from ullgram.tables import Cell, Table, show
-
-if TYPE_CHECKING:
-    from ullgram.evaluate.comparison import Comparison
 
 WORST_SENTENCES, SPREAD_SENTENCES = 3, 3  # for each corpus
 CHARACTER_PIXELS, GAP_PIXELS, LEVEL_PIXELS, TEXT_PIXELS = 7.9, 24, 19, 22
@@ -46,45 +41,45 @@ class Drawing:
     height: float
 
 
-def render_page(comparison: "Comparison", mutual_information: Mapping[str, float]) -> str:
-    evaluations = comparison.evaluations
-    if strangers := mutual_information.keys() - {each.name for each in evaluations}:
-        raise UllgramError(f"MI is given for {min(strangers)}, which is not being compared")
-    information = {
-        name: bits
-        for name, dictionary in comparison.dictionaries.items()
-        if evaluations and (bits := dataset_information(dictionary)) is not None
-    } | dict(mutual_information)
+def render_page(
+    evaluations: list[Evaluation],
+    tables: list[Table],
+    details: list[Table],
+    signatures: list[str],
+    information: Mapping[str, float],
+) -> str:
+    """`information` is the dataset MI of those dictionaries that have one."""
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {"show": show, "sort_key": _sort_key}
     template = environment.from_string((files(__package__) / "page.html").read_text("utf-8"))
     if not evaluations:
-        return template.render(comparison=comparison, tables=comparison.tables())
+        return template.render(evaluations=[], tables=tables)
     return template.render(
-        comparison=comparison,
-        tables=comparison.tables(),
-        details=[_types_table(comparison), *map(comparison.stacked, EXTRA_SECTIONS.values())],
+        evaluations=evaluations,
+        tables=tables,
+        details=[_types_table(evaluations), *details],
+        signatures=signatures,
         f1_plot=plots.f1_plot(evaluations),
         recall_plot=plots.recall_plot(evaluations),
         information=information,
         information_plot=information and plots.information_plot(evaluations, information),
-        examples=_examples(comparison),
+        examples=_examples(evaluations),
     )
 
 
-def _types_table(comparison: "Comparison") -> Table:
-    totals = [plots.type_totals(evaluation) for evaluation in comparison.evaluations]
-    columns = ["Type", "N", *(evaluation.name for evaluation in comparison.evaluations)]
+def _types_table(evaluations: list[Evaluation]) -> Table:
+    totals = [plots.type_totals(evaluation) for evaluation in evaluations]
+    columns = ["Type", "N", *(evaluation.name for evaluation in evaluations)]
     table = Table("Recall by link type, over all corpora", columns)
     for kind, count in totals[0][1].most_common():
         table.rows.append([kind, count, *(share(hit[kind], n[kind]) for hit, n in totals)])
     return table
 
 
-def _examples(comparison: "Comparison") -> list[tuple[str, list[tuple[str, list[Drawing]]]]]:
+def _examples(evaluations: list[Evaluation]) -> list[tuple[str, list[tuple[str, list[Drawing]]]]]:
     """For each corpus: a few sentences from across it, then the first dictionary's worst."""
-    names, examples = [each.name for each in comparison.evaluations], []
-    for scores in zip(*(each.corpora for each in comparison.evaluations), strict=True):
+    names, examples = [each.name for each in evaluations], []
+    for scores in zip(*(each.corpora for each in evaluations), strict=True):
         scored = scores[0].scored
         spread = scored[:: max(1, len(scored) // SPREAD_SENTENCES)][:SPREAD_SENTENCES]
         chosen = {each.index: (each, "") for each in spread}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -9,10 +10,11 @@ from pathlib import Path
 from ullgram.corpus.sentence import Sentence
 from ullgram.errors import InputError
 from ullgram.evaluate.alignment import pair_by_text
-from ullgram.evaluate.cache import cached_parses
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
+from ullgram.evaluate.parsing import cached_parses
 from ullgram.files import StrPath, suffix_of
 from ullgram.linkparser import ParseSettings, dictionary_folder, fingerprint
+from ullgram.progress import track
 
 DEFAULT_REFERENCE = "en"
 OWN_PARSES = "corpus"
@@ -72,8 +74,9 @@ def _from_file(parses: EvaluationCorpus, corpus: EvaluationCorpus) -> References
 def _from_dictionary(dictionary: StrPath, corpora: list[EvaluationCorpus]) -> Iterator[References]:
     """In one stream, so that the dictionary loads once."""
     texts = [sentence.text for corpus in corpora for sentence in corpus.sentences]
-    unread = iter(cached_parses(dictionary, texts, ParseSettings()))
     label = dictionary_label(dictionary)
+    with closing(cached_parses(dictionary, texts, ParseSettings())) as parsed:
+        unread = iter(list(track(parsed, "Parsing the reference", len(texts))))
     for corpus in corpora:
         results = list(islice(unread, len(corpus.sentences)))
         outcomes = Counter(result.status.value for result in results)

@@ -8,7 +8,7 @@ from ullgram.learn import Run, Settings, Source
 from ullgram.learn.engine.checkpoints import resumable
 from ullgram.learn.engine.settings import COMPILE
 from ullgram.learn.engine.source import MATRIX, PARSES, Inputs
-from ullgram.learn.options import make_options
+from ullgram.settings import make_options
 
 
 @dataclass(frozen=True)

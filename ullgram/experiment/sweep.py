@@ -2,11 +2,11 @@
 
 import json
 import re
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from ullgram.cache import code_version, digest, digest_of_files
 from ullgram.compiler import check_folder
 from ullgram.corpus.text import corpus_files
 from ullgram.errors import InputError, UllgramError
@@ -18,13 +18,12 @@ from ullgram.experiment.sweep_file import Sweep, read_sweep
 from ullgram.files import StrPath, write_text
 from ullgram.learn import Run, Source
 from ullgram.learn.builders.names import distinct_names
-from ullgram.learn.engine.checkpoints import code_version, digest, digest_of_files, resumable
-from ullgram.learn.options import spelled
+from ullgram.learn.engine.checkpoints import resumable
+from ullgram.settings import spelled
 
 __all__ = ["Sweep", "read_sweep", "run_sweep"]
 
 RECORD = ".ullgram-sweep.json"  # for each finished variant, a digest of its settings and its files
-PARSES = ".ullgram-parses"  # of the test corpora, until the comparison is finished
 LONGEST_NAME = 120
 
 
@@ -62,12 +61,9 @@ def run_sweep(
             dictionaries.append(target)
     if not dictionaries:
         raise UllgramError("no variant could be learned")
-    parses = folder / PARSES
-    comparison = compare_dictionaries(
-        dictionaries, corpora, sweep.reference, encoding=sweep.encoding, keep_parses_in=parses
+    return compare_dictionaries(
+        dictionaries, corpora, sweep.reference, encoding=sweep.encoding, keep_parses=True
     )
-    shutil.rmtree(parses, ignore_errors=True)
-    return comparison
 
 
 def variants(sweep: Sweep, source: Source) -> dict[str, Run]:

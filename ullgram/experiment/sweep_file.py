@@ -12,7 +12,7 @@ from typing import Any
 from ullgram.errors import InputError, UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.learn import Settings
-from ullgram.learn.options import convert, unknown_name
+from ullgram.settings import convert, unknown_name
 
 MOST_VARIANTS = 1000
 _KEYS = ("inputs", "corpora", "reference", "encoding", "preset", "seed", "set", "vary")
