@@ -66,7 +66,7 @@ def test_any_names_and_words_read_back(names, count, cost):
     factor = [
         Alternative((Connector(name, side, target, side == "+"),) * 2, count, cost)
         for name in names
-        for target in Target
+        for target in (Target.CONNECTOR_CLASS, Target.WORD_CLASS, Target.WORD)
         for side in "+-"
     ] + [Alternative((Connector(name, "-"),)) for name in names]
     grammar = Grammar(
@@ -81,9 +81,9 @@ def test_any_names_and_words_read_back(names, count, cost):
 @pytest.mark.parametrize(
     ("text", "line", "column", "message"),
     [
-        ("", 1, 1, "'ulg 1'"),
-        ("class a", 1, 1, "'ulg 1'"),
-        ("ulg 2", 1, 5, "reads version 1"),
+        ("", 1, 1, "'ulg 2'"),
+        ("class a", 1, 1, "'ulg 2'"),
+        ("ulg 3", 1, 5, "reads versions 1 and 2"),
         ("ulg 1\nclass a\nclass a", 3, 7, "defined twice"),
         ("ulg 1\nclass a\n words b c b", 3, 12, "listed twice"),
         ("ulg 1\nclass a\n words b=-1", 3, 10, "negative"),
