@@ -9,11 +9,11 @@ import pytest
 from ullgram.learn.builders.exact.chart import WORD_SCALE, Chart
 from ullgram.learn.builders.exact.forest import Forest
 from ullgram.learn.builders.exact.likelihood import Likelihood, Sample
-from ullgram.learn.builders.exact.model import SLOTS, Model, Shape
+from ullgram.learn.builders.exact.model import SLOTS, Extent, Model
 from ullgram.learn.builders.exact.strings import strings_of
 from ullgram.learn.classes.homogeneity import differences
 
-SHAPE = Shape(classes=2, senses=3, types=2)
+EXTENT = Extent(classes=2, states=3, types=2)
 SENTENCES = [(0,), (1, 0), (0, 1, 0), (1, 1, 0, 1), (0, 1, 0, 0, 1)]
 
 
@@ -24,28 +24,28 @@ def sample_of(sentences):
 
 def model_of(seed, share):
     rng = np.random.default_rng(seed)
-    return Model(SHAPE, rng.uniform(0.2, 1, SHAPE.size) * (rng.random(SHAPE.size) < share))
+    return Model(EXTENT, rng.uniform(0.2, 1, EXTENT.size) * (rng.random(EXTENT.size) < share))
 
 
 def brute_total(model, sentence):
     words, heads, slots, roots = model.tables
     slots = slots.reshape(len(slots), SLOTS, -1)
 
-    def filled(span, slot, sense):
-        return slots[:-1, slot, sense] @ linked(span) if span else slots[-1, slot, sense]
+    def filled(span, slot, state):
+        return slots[:-1, slot, state] @ linked(span) if span else slots[-1, slot, state]
 
-    def half(span, slot, sense):
+    def half(span, slot, state):
         cuts = range(len(span) + 1)
-        return sum(filled(span[:n], slot, sense) * filled(span[n:], slot + 1, sense) for n in cuts)
+        return sum(filled(span[:n], slot, state) * filled(span[n:], slot + 1, state) for n in cuts)
 
     @cache
     def linked(span):
         return sum(
-            heads[:, sense]
-            * words[word, sense]
-            * half(span[:n], 0, sense)
-            * half(span[n + 1 :], 2, sense)
-            for (n, word), sense in product(enumerate(span), range(SHAPE.senses))
+            heads[:, state]
+            * words[word, state]
+            * half(span[:n], 0, state)
+            * half(span[n + 1 :], 2, state)
+            for (n, word), state in product(enumerate(span), range(EXTENT.states))
         )
 
     return roots @ linked(sentence)
@@ -55,16 +55,16 @@ def brute_total(model, sentence):
 def test_totals_and_gradients(seed, share):
     model, sample = model_of(seed, share), sample_of(SENTENCES)
     strings, alive = strings_of(sample.rows, sample.lengths), model.weights > 0
-    chart, forest = Chart(strings, SHAPE), Forest(strings, model)
+    chart, forest = Chart(strings, EXTENT), Forest(strings, model)
     expected, scale = [brute_total(model, words) for words in SENTENCES], WORD_SCALE**sample.lengths
     assert expected[-1] > 0
     assert forest.totals(model.weights[alive]) == pytest.approx(expected)
     assert chart.totals(model.weights) / scale == pytest.approx(expected, rel=1e-4)
 
     def total(weights):
-        return sum(brute_total(Model(SHAPE, weights), words) for words in SENTENCES)
+        return sum(brute_total(Model(EXTENT, weights), words) for words in SENTENCES)
 
-    steps = 1e-6 * np.eye(SHAPE.size)[alive]
+    steps = 1e-6 * np.eye(EXTENT.size)[alive]
     slopes = [(total(model.weights + step) - sum(expected)) / 1e-6 for step in steps]
     assert forest.gradient(sample.counts) == pytest.approx(slopes, rel=1e-3, abs=1e-6)
     assert chart.gradient(1 / scale)[alive] == pytest.approx(slopes, rel=1e-3, abs=1e-6)
@@ -72,7 +72,7 @@ def test_totals_and_gradients(seed, share):
 
 def test_the_strings_of_one_length_share_a_probability_of_one():
     model, sample = model_of(0, 1), sample_of(list(product(range(2), repeat=4)))
-    likelihood = Likelihood(sample, np.arange(1, 5), SHAPE.classes, partial(Forest, model=model))
+    likelihood = Likelihood(sample, np.arange(1, 5), EXTENT.classes, partial(Forest, model=model))
     likelihood.cost(model.weights)
     assert likelihood.totals.sum() == pytest.approx(likelihood.wholes[3])
 

@@ -1,6 +1,5 @@
 """Settings, planning, inputs and resuming."""
 
-import os
 from dataclasses import replace
 
 import pytest
@@ -88,6 +87,11 @@ def test_text_parses_and_matrix_give_one_grammar(corpus, text_file, parse_file, 
         Source([text_file, parse_file])
 
 
+def test_an_unknown_product_is_named(corpus):
+    with pytest.raises(UllgramError, match="did you mean 'parses'"):
+        Run(Source(corpus), Settings()).get("parse")
+
+
 def test_a_batch_file_s_bad_sentences_are_not_learned(tmp_path):
     (tmp_path / "a.batch").write_text("% note\ndogs bark\n*bark dogs loud\n")
     assert Source(tmp_path / "a.batch").corpus.words == ["bark", "dogs"]
@@ -102,8 +106,10 @@ def test_a_published_preset_s_dictionary_parses(corpus, tmp_path, preset):
 
 class TestResuming:
     def run(self, folder, text, settings=SMALL):
-        run = Run(Source(text, checkpoints=Checkpoints(folder, 0)), settings)
-        return run.resumed, fingerprint(run.get("clustering"))
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("ULLGRAM_CACHE", str(folder))
+            run = Run(Source(text, checkpoints=Checkpoints(0)), settings)
+            return run.resumed, fingerprint(run.get("clustering"))
 
     def test_only_the_last_finished_stage_is_loaded(self, tmp_path, text_file):
         _, first = self.run(tmp_path, text_file)
@@ -122,12 +128,12 @@ class TestResuming:
         self.run(tmp_path, copy, from_file)
         classes.write_text("hog\t1\n")
         assert self.run(tmp_path, copy, from_file)[0] == []
-        monkeypatch.setattr(checkpoints, "code_version", lambda: "later")
+        monkeypatch.setattr("ullgram.cache.code_version", lambda _: "later")
         assert self.run(tmp_path, copy)[0] == []
 
     def test_damage_is_not_believed(self, tmp_path, text_file):
         _, first = self.run(tmp_path, text_file)
-        for path in tmp_path.iterdir():
+        for path in tmp_path.rglob("*.zip"):
             content = bytearray(path.read_bytes())
             content[200] ^= 1  # in the first array
             path.write_bytes(content)
@@ -145,8 +151,5 @@ class TestResuming:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(dictionary, "compile_grammar", interrupt)
             learn_dictionary(text_file, tmp_path / "d", SMALL)
-        for name in ("old.zip", "recent.zip"):
-            (tmp_path / "stages" / name).touch()
-        os.utime(tmp_path / "stages" / "old.zip", (0, 0))
         assert learn_dictionary(text_file, tmp_path / "d", SMALL).resumed == ["trim", "discrim"]
-        assert [path.stem for path in (tmp_path / "stages").iterdir()] == ["recent"]
+        assert list((tmp_path / "stages").iterdir()) == []

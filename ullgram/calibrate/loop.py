@@ -13,12 +13,13 @@ from ullgram.calibrate.generation import DEFAULT_LENGTHS, Method, generate_sente
 from ullgram.calibrate.random_grammars import RandomSettings, random_grammar
 from ullgram.errors import UllgramError
 from ullgram.experiment import learn_dictionary
-from ullgram.files import StrPath, write_text
+from ullgram.files import GRAMMARS, StrPath, write_text
 from ullgram.grammar import format_grammar
 from ullgram.learn import Settings
 from ullgram.learn.core.formal import NoExactGrammar
 from ullgram.progress import track
 
+DEFAULT_GRAMMAR = GRAMMARS / "verb-final.ulg"
 CALIBRATION_PRESET = "exact"
 DEFAULT_SIZE = 2000
 
@@ -59,7 +60,7 @@ class Calibration:
 
 
 def calibrate(
-    grammar: StrPath | RandomSettings = "verb-final",
+    grammar: StrPath | RandomSettings = DEFAULT_GRAMMAR,
     settings: Settings | None = None,
     seeds: Iterable[int] = (0,),
     sizes: Iterable[int] = (DEFAULT_SIZE,),

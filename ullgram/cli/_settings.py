@@ -1,6 +1,5 @@
 """Options and printing that the commands which learn have in common."""
 
-import json
 import os
 import zipfile
 from collections.abc import Callable, Sequence
@@ -11,6 +10,8 @@ from typing import Any
 import click
 
 from ullgram.cli._options import seed_option
+from ullgram.cli._scoring import print_json
+from ullgram.overwriting import note_output
 
 
 def _assignments(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -37,25 +38,31 @@ def _usable_file(_: click.Context, __: click.Parameter, path: str) -> str:
         raise click.BadParameter(f"cannot write in {folder}")
     if Path(path).is_file() and Path(path).stat().st_size and not zipfile.is_zipfile(path):
         raise click.BadParameter(f"{path} is another kind of file, and would be lost")
+    note_output(path)
     return path
 
 
 output_file_option = click.option(
     "-o", "--output", type=click.Path(dir_okay=False), required=True, callback=_usable_file
 )
-count_option = click.option(
-    "-n", "--count", type=click.IntRange(min=1), default=20, show_default=True, help="How many."
-)
+
+
+def number_option(*names: str, default: int | None, help: str, least: int = 1) -> Any:
+    kind = click.IntRange(min=least)
+    return click.option(*names, type=kind, default=default, show_default=True, help=help)
+
+
+count_option = number_option("-n", "--count", default=20, help="How many.")
 
 
 def echo_ranking(rows: Sequence[Sequence[Any]], keys: Sequence[str], as_json: bool) -> None:
     """Each row is names and then a number."""
+    from ullgram.tables import Table
+
     if as_json:
-        records = [dict(zip(keys, row, strict=True)) for row in rows]
-        click.echo(json.dumps(records, ensure_ascii=False))
-        return
-    for *names, value in rows:
-        click.echo(f"{value:8.4f}  {'  '.join(names)}")
+        print_json([dict(zip(keys, row, strict=True)) for row in rows])
+    else:
+        click.echo(Table("", keys, list(map(list, rows))).as_text())
 
 
 def settings_options(function: Callable[..., None]) -> Callable[..., None]:

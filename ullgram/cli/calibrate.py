@@ -8,7 +8,7 @@ import click
 from ullgram.cli._calibrating import lengths_option, random_settings, vary_option
 from ullgram.cli._options import json_option, worker_options
 from ullgram.cli._scoring import print_json
-from ullgram.cli._settings import settings_options
+from ullgram.cli._settings import number_option, settings_options
 
 if TYPE_CHECKING:
     from ullgram.learn import Settings
@@ -32,13 +32,7 @@ def _picture(_: click.Context, __: click.Parameter, path: str | None) -> str | N
 @click.argument("grammar", required=False)
 @click.option("--random", metavar="PRESET", help="Draw a random grammar for each seed instead.")
 @vary_option
-@click.option(
-    "--seeds",
-    type=click.IntRange(min=1),
-    default=1,
-    show_default=True,
-    help="How many, counting up from --seed.",
-)
+@number_option("--seeds", default=1, help="How many, counting up from --seed.")
 @click.option(
     "--sizes",
     metavar="N,N...",
@@ -78,12 +72,13 @@ def command(
     `--preset default` to measure the learner for natural language on the same text.
     """
     from ullgram.calibrate import calibrate, calibration_json, format_calibration
+    from ullgram.calibrate.loop import DEFAULT_GRAMMAR
 
     if grammar and random:
         raise click.UsageError("give a GRAMMAR or --random, not both")
     if vary and not random:
         raise click.UsageError("--vary needs --random")
-    true = random_settings(random, vary) if random else grammar or "verb-final"
+    true = random_settings(random, vary) if random else grammar or DEFAULT_GRAMMAR
     calibration = calibrate(
         true, settings, range(settings.seed, settings.seed + seeds), **arguments
     )

@@ -6,19 +6,13 @@ import click
 
 from ullgram.cli._calibrating import lengths_option
 from ullgram.cli._options import seed_option, worker_options
+from ullgram.cli._settings import number_option
 
 
 @click.command("generate", short_help="Generate sentences from a grammar or dictionary.")
 @click.argument("dictionary", metavar="DICT")
 @lengths_option("--lengths", "1-12", "Sentence lengths")
-@click.option(
-    "-n",
-    "--count",
-    type=click.IntRange(min=1),
-    default=10,
-    show_default=True,
-    help="Sentences of each length.",
-)
+@number_option("-n", "--count", default=10, help="Sentences of each length.")
 @click.option(
     "--method",
     type=click.Choice(["uniform", "cost", "all", "link-generator"]),

@@ -7,6 +7,7 @@ import click
 from ullgram.cli._calibrating import lengths_option, random_settings, vary_option
 from ullgram.cli._options import json_option, seed_option, worker_options
 from ullgram.cli._scoring import print_json
+from ullgram.cli._settings import number_option
 
 
 @click.group("language")
@@ -18,13 +19,7 @@ def command() -> None:
 @click.argument("learned")
 @click.argument("true")
 @lengths_option("--lengths", "1-10", "Sentence lengths")
-@click.option(
-    "--samples",
-    type=click.IntRange(min=10),
-    default=1000,
-    show_default=True,
-    help="Sentences to draw from each, at a length too large to count.",
-)
+@number_option("--samples", default=1000, least=10, help="To draw, where too many to count.")
 @click.option(
     "--training", metavar="FILE", help="A sentence a line; adds unseen figures to --json."
 )

@@ -1,17 +1,18 @@
 """ullgram matrix"""
 
-import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 from ullgram.cli._options import encoding_option, json_option, worker_options
+from ullgram.cli._scoring import print_json
 from ullgram.cli._settings import (
     count_option,
     echo_ranking,
+    number_option,
     output_file_option,
     set_option,
     settings_options,
@@ -92,7 +93,7 @@ def summary(words: "Similarities", as_json: bool) -> None:
 
     report = summarise(words.vectors)
     if as_json:
-        click.echo(json.dumps(asdict(report)))
+        print_json(asdict(report))
     else:
         _echo_summary(report)
 
@@ -103,7 +104,7 @@ def summary(words: "Similarities", as_json: bool) -> None:
 @measure_option
 @set_option
 @count_option
-@click.option("--among", type=click.IntRange(min=2), help="Only so many of the commonest words.")
+@number_option("--among", default=None, least=2, help="Only so many of the commonest words.")
 def neighbours(
     words: "Similarities", word: str, count: int, among: int | None, as_json: bool, **choice: Any
 ) -> None:
@@ -117,7 +118,7 @@ def neighbours(
 @measure_option
 @set_option
 @count_option
-@click.option("--among", type=click.IntRange(min=2), default=2000, show_default=True)
+@number_option("--among", default=2000, least=2, help="Only so many of the commonest words.")
 def pairs(words: "Similarities", count: int, among: int, as_json: bool, **choice: Any) -> None:
     """The most similar pairs among the commonest words; by default, by overlap."""
     measure = _one_measure(**choice)
@@ -142,6 +143,7 @@ def separation(
     """
     from ullgram.learn import stage_names
     from ullgram.learn.published.similarity import read_groups
+    from ullgram.tables import Table
 
     grouped = read_groups(groups)
     chosen = _measures(measures or tuple(stage_names("measure")), changes)
@@ -149,20 +151,18 @@ def separation(
     if absent := [w for its in grouped.values() for w in its if w not in words.sections.numbers]:
         click.echo(f"Not in the matrix: {' '.join(absent)}", err=True)
     if as_json:
-        click.echo(json.dumps({name: asdict(result) for name, result in results.items()}))
+        print_json({name: asdict(result) for name, result in results.items()})
         return
-    headings = ("pairs", "intra", "RMS", "pairs", "inter", "RMS")
-    click.echo(f"{'measure':20}{''.join(f'{text:>8}' for text in headings)}  separation")
-    for name, result in results.items():
-        spreads = (result.within, result.between)
-        cells = "".join(f"{s.pairs:8}{s.mean:8.3f}{s.deviation:8.3f}" for s in spreads)
-        click.echo(f"{name:20}{cells}{result.separation:12.3f}")
+    table = Table("", ["measure", "pairs", "intra", "RMS", "pairs", "inter", "RMS", "separation"])
+    for name, each in results.items():
+        table.rows.append([name, *astuple(each.within), *astuple(each.between), each.separation])
+    click.echo(table.as_text())
 
 
 @command.command()
 @with_words
 @click.option("--of", type=click.Choice(["frequency", "cosine"]), default="frequency")
-@click.option("--components", type=click.IntRange(min=1), default=1, show_default=True)
+@number_option("--components", default=1, help="How many components.")
 @count_option
 def components(
     words: "Similarities",
@@ -184,7 +184,7 @@ def components(
             click.echo(f"Component {len(found)}, eigenvalue {value:.4g}")
             echo_ranking(list(weights.items()), ("word", "weight"), False)
     if as_json:
-        click.echo(json.dumps(found, ensure_ascii=False))
+        print_json(found)
 
 
 def _measures(names: tuple[str, ...], changes: dict[str, str]) -> list["Measure"]:

@@ -5,7 +5,7 @@ from typing import Literal
 import click
 
 from ullgram.cli._options import encoding_option, json_option, seed_option, worker_options
-from ullgram.cli._settings import count_option, echo_ranking, output_file_option
+from ullgram.cli._settings import count_option, echo_ranking, number_option, output_file_option
 
 space_argument = click.argument("space", type=click.Path(exists=True, dir_okay=False))
 query_argument = click.argument("query", nargs=-1, required=True)
@@ -83,13 +83,13 @@ def documents(space: str, query: tuple[str, ...], count: int, as_json: bool) -> 
 @command.command()
 @space_argument
 @click.argument("word")
-@click.option("-n", "--count", type=click.IntRange(min=1), default=2, show_default=True)
+@number_option("-n", "--count", default=2, help="How many meanings.")
 @seed_option
 def senses(space: str, word: str, count: int, seed: int) -> None:
-    """A word's senses, found by clustering its contexts."""
+    """A word's meanings, found by clustering its contexts."""
     from ullgram.learn.wordspace import find_senses, load_wordspace
 
     loaded = load_wordspace(space)
-    for sense in find_senses(loaded, word, count, seed):
-        nearest = " ".join(near for near, _ in loaded.nearest_words(sense.vector, 10))
-        click.echo(f"{sense.share:4.0%}  {nearest}\n      e.g. {sense.example}")
+    for meaning in find_senses(loaded, word, count, seed):
+        nearest = " ".join(near for near, _ in loaded.nearest_words(meaning.vector, 10))
+        click.echo(f"{meaning.share:4.0%}  {nearest}\n      e.g. {meaning.example}")

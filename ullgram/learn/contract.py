@@ -57,12 +57,14 @@ def check_stage(name: str, options: Mapping[str, object] | None = None) -> None:
     results = []
     for _ in range(2):
         run = Run(Source(sample_corpus()), Settings(changes=changes))
-        needs = [run.need(*need) for need in run.plan(product).needs]
+        step = run.plan(product)
+        needs = [run.need(*need) for need in step.needs]
         before = fingerprint(needs)
-        results.append(fingerprint(run.get(product)))
+        made = run.need(product, step)
+        results.append(fingerprint(made))
         _require(stage, fingerprint(needs) == before, "leave its arguments unchanged")
     _require(stage, results[0] == results[1], "give the same result for the same seed")
-    check_product(stage, run.get(product), run.source)
+    check_product(stage, made, run.source)
     _require(stage, bool(run.grammar().word_classes), "lead to a grammar")
 
 

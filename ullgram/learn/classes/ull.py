@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import linkage
-from scipy.sparse import coo_array, csgraph, csr_array
+from scipy.cluster import hierarchy
+from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from ullgram.learn.core.clustering import NO_CLASS
@@ -46,7 +46,7 @@ class AleSettings(TreeSettings):
 
 
 @dataclass(frozen=True)
-class LinkageSettings(TreeSettings):
+class ByMeasureSettings(TreeSettings):
     measure: str = "overlap"
     method: Literal["average", "complete", "single"] = "average"
 
@@ -88,7 +88,7 @@ def agglomerative_entries(sections: Sections, settings: AleSettings) -> Labels:
     return _labels(sections, rows, np.append(labels, nearness.argmax(axis=1)))
 
 
-def linkage_by_measure(sections: Sections, settings: LinkageSettings) -> Labels:
+def agglomerate_by_measure(sections: Sections, settings: ByMeasureSettings) -> Labels:
     """Agglomeration by any similarity measure."""
     rows, measure = sections.commonest(), Measure(settings.measure)
     common = rows[: settings.words]
@@ -123,12 +123,9 @@ def _cut_tree(distances: NDArray[np.float64], method: str, classes: int) -> Labe
     size = len(distances)
     if size <= classes:
         return np.arange(size, dtype=np.int32)
-    merges = linkage(squareform(distances, checks=False), method)[: size - classes, :2]
-    parents = np.repeat(size + np.arange(len(merges)), 2)
-    edges = coo_array(
-        (np.ones(len(parents)), (merges.ravel().astype(int), parents)), (2 * size, 2 * size)
-    )
-    return numbered_in_order(csgraph.connected_components(edges, directed=False)[1][:size])
+    merges = hierarchy.linkage(squareform(distances, checks=False), method)
+    merges[:, 2] = np.arange(size - 1)  # a merge's height becomes its turn
+    return numbered_in_order(hierarchy.fcluster(merges, size - classes - 1, "distance"))
 
 
 def _labels(sections: Sections, rows: NDArray[np.intp], labels: NDArray[np.integer]) -> Labels:

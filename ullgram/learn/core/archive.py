@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 
 from ullgram.errors import InputError
 from ullgram.files import StrPath, replacing
+from ullgram.overwriting import note_input
 
 VERSION = 1
 HEADER = "header.json"
@@ -55,6 +56,7 @@ def load_archive(
     is_sound: Callable[[Any], bool] | None = None,
 ) -> Any:
     """Only dataclasses among `types` are made. `is_sound` checks a file that came from anywhere."""
+    note_input(path)
     named = {dataclass.__name__: dataclass for dataclass in types}
 
     def decode(part: dict[str, Any]) -> Any:

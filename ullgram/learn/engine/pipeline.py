@@ -5,22 +5,28 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ullgram import __version__
-from ullgram.corpus.arrays import Corpus
+from ullgram.cache import digest, digest_of_files
+from ullgram.corpus.arrays import Corpus, Parses
 from ullgram.corpus.text import corpus_files
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
+from ullgram.learn.core.clustering import Clustering, Vocabulary
 from ullgram.learn.core.formal import NoExactGrammar, looks_formal
-from ullgram.learn.engine.checkpoints import digest, digest_of_files
+from ullgram.learn.core.sections import Sections
 from ullgram.learn.engine.presets import GIVEN
 from ullgram.learn.engine.product_checks import as_clustering, check_product
 from ullgram.learn.engine.registry import Stage, find_stage
 from ullgram.learn.engine.settings import COMPILE, Settings
 from ullgram.learn.engine.source import MATRIX, PARSES, TEXT, Inputs, Source
 from ullgram.parallel import serial_blas
-from ullgram.settings import make_options, spelled
+from ullgram.settings import make_options, spelled, unknown_name
 
 # The setting that chooses each product's stage, or the one stage that makes it.
 CHOSEN_BY = {
@@ -42,6 +48,7 @@ _MAY_NEED = {
     "tags": ["classes"],
     "grammar": ["pairs", "parses", "untrimmed", "sections", "clustering", "classes", "tags"],
 }
+PRODUCTS = ("corpus", "vocabulary", "classes", *_MAY_NEED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +77,25 @@ class Run:
         self._keys: dict[Step, str] = {}
         self.resumed: list[str] = []  # the stages that came from checkpoints
 
+    @overload
+    def get(self, product: Literal["corpus"]) -> Corpus: ...
+    @overload
+    def get(self, product: Literal["vocabulary"]) -> Vocabulary: ...
+    @overload
+    def get(self, product: Literal["pairs"]) -> csr_array: ...
+    @overload
+    def get(self, product: Literal["parses"]) -> Parses: ...
+    @overload
+    def get(self, product: Literal["untrimmed", "sections"]) -> Sections: ...
+    @overload
+    def get(self, product: Literal["clustering"]) -> Clustering: ...
+    @overload
+    def get(self, product: Literal["classes", "tags"]) -> NDArray[np.int32]: ...
+    @overload
+    def get(self, product: Literal["grammar"]) -> Grammar: ...
     def get(self, product: str) -> Any:
+        if product not in PRODUCTS:
+            raise unknown_name("product", product, PRODUCTS)
         return self.need(product, self.plan(product))
 
     def plan(self, product: str, parsing: bool = False) -> Step:
@@ -126,7 +151,7 @@ class Run:
                 self.get("grammar")
             except NoExactGrammar:
                 self.settings = asked
-        grammar: Grammar = self.get("grammar")
+        grammar = self.get("grammar")
         about = {"learner": f"ullgram {__version__}", "preset": self.settings.preset or "default"}
         about["seed"] = str(self.settings.seed)
         for name, step in self.stages().items():
@@ -189,7 +214,7 @@ class Run:
         checkpoints = None if step.product == "grammar" else self.source.checkpoints
         if checkpoints:
             for earlier in step.walk():  # even if never loaded, they are cleared in the end
-                checkpoints.path(self.key(earlier))
+                checkpoints.entry(self.key(earlier))
             saved = checkpoints.load(self.key(step), lambda: self.source.corpus)
             if saved is not None:
                 self.resumed.append(stage.name)

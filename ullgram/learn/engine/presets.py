@@ -79,7 +79,7 @@ PRESETS = {
     ),
     "mst-midisc": Preset("The diary's small merge by MI", _DIARY | {"clusterer": "midisc"}),
     "mpg-majority": Preset(
-        "Planar graphs, in-group clustering with shapes, and connector merging",
+        "Planar graphs, in-group clustering with cross-sections, and connector merging",
         _DIARY
         | {"parser": "mpg", "trim.heaviest": "huge"}
         # A maximal graph ties both into many disjuncts; a sentence with no stop would get no link.

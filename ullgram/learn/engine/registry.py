@@ -52,7 +52,7 @@ BUILT_IN = {
         "ile": "classes.ull:identical_entries",
         "ale": "classes.ull:agglomerative_entries",
         "kmeans": "classes.ull:svd_kmeans",
-        "linkage": "classes.ull:linkage_by_measure",
+        "linkage": "classes.ull:agglomerate_by_measure",
     },
     "builder": {
         "factored": "builders.factored:factored_grammar",

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from ullgram.cache import digest
 from ullgram.corpus.arrays import Corpus, Parses
 from ullgram.corpus.batch import Expectation, read_batch
 from ullgram.corpus.catalogue import corpus_paths
@@ -19,7 +20,7 @@ from ullgram.errors import UllgramError
 from ullgram.files import STANDARD_INPUT, StrPath, read_text, suffix_of
 from ullgram.learn.core.clustering import Vocabulary
 from ullgram.learn.core.sections import MATRIX_SUFFIX, Sections, load_sections
-from ullgram.learn.engine.checkpoints import Checkpoints, digest, fingerprint
+from ullgram.learn.engine.checkpoints import Checkpoints, fingerprint
 from ullgram.progress import track
 
 Data = Corpus | Parses | Sections

@@ -45,16 +45,16 @@ def section_slots(sections: Sections) -> tuple[NDArray[np.int32], NDArray[np.int
 
 
 def cross_sections(sections: Sections) -> csr_array:
-    """Words by shapes. A shape is a section with the word of one connector left open."""
-    rows, owners, shapes, starts = _shapes(*section_slots(sections))
-    columns, _, starts = distinct_runs(shapes, starts)
+    """Words by frames (the diary's "shapes"): sections with one connector's word left open."""
+    rows, owners, frames, starts = _frames(*section_slots(sections))
+    columns, _, starts = distinct_runs(frames, starts)
     shape = (len(sections.words), len(starts) - 1)
     return csr_array((sections.counts.data[owners], (rows, columns)), shape)
 
 
-def word_vectors(sections: Sections, shapes: bool = False) -> csr_array:
-    """A row for each word: its sections and, with `shapes`, its cross-sections."""
-    if not shapes:
+def word_vectors(sections: Sections, crossed: bool = False) -> csr_array:
+    """A row for each word: its sections and, if `crossed`, its cross-sections."""
+    if not crossed:
         return sections.counts
     return hstack([sections.counts, cross_sections(sections)], format="csr")
 
@@ -104,21 +104,21 @@ def _sections(
 
 
 @numba.njit(cache=True, nogil=True)
-def _shapes(
+def _frames(
     slots: NDArray[np.int32], starts: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]:
-    """For each connector: the row that it names, its section, and its shape as a run."""
+    """For each connector: the row that it names, its section, and its frame as a run."""
     sizes = np.diff(starts)
     owners = np.repeat(np.arange(len(sizes)), sizes - 1)
-    rows, shape_starts = np.empty(len(owners), np.int32), np.zeros(len(owners) + 1, np.int64)
-    shapes = np.empty((sizes * (sizes - 1)).sum(), np.int32)
+    rows, frame_starts = np.empty(len(owners), np.int32), np.zeros(len(owners) + 1, np.int64)
+    frames = np.empty((sizes * (sizes - 1)).sum(), np.int32)
     number = 0
     for section, size in enumerate(sizes):
         for place in range(1, size):
-            start, connector = shape_starts[number], slots[starts[section] + place]
+            start, connector = frame_starts[number], slots[starts[section] + place]
             for offset in range(size):
-                shapes[start + offset] = slots[starts[section] + offset]
-            shapes[start + place] = -1 - (connector & 1)
-            rows[number], shape_starts[number + 1] = connector >> 1, start + size
+                frames[start + offset] = slots[starts[section] + offset]
+            frames[start + place] = -1 - (connector & 1)
+            rows[number], frame_starts[number + 1] = connector >> 1, start + size
             number += 1
-    return rows, owners, shapes, shape_starts
+    return rows, owners, frames, frame_starts

@@ -12,7 +12,7 @@ from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.builders.exact.fitting import sketch
 from ullgram.learn.builders.exact.likelihood import Sample
-from ullgram.learn.builders.exact.model import Floats, Shape
+from ullgram.learn.builders.exact.model import Extent, Floats
 from ullgram.learn.builders.exact.refining import settle, split
 from ullgram.learn.builders.exact.writing import grammar_of
 from ullgram.learn.core.formal import LONGEST
@@ -22,12 +22,12 @@ from ullgram.progress import track
 FLATTENING = 0.3  # the power of a sentence's count that it weighs: what occurs, not how often
 LEAST_REPEATS = 5  # the mean count of a sequence of classes
 MOST_UNEVENNESS = 0.2  # in nats for each sentence
-MAX_SENSES = 400  # past this, no more are split
+MAX_STATES = 400  # past this, no more are split
 
 
 @dataclass(frozen=True)
 class ExactSettings(Checked):
-    senses: Annotated[int, Range(2, MAX_SENSES)] = 128  # at the start, with half as many link types
+    senses: Annotated[int, Range(2, MAX_STATES)] = 128  # states at the start; link types are half
     rounds: Annotated[int, Range(0, 100)] = 16  # of splitting and merging
     sentences: Positive = 20_000  # different ones to learn from, at most
 
@@ -43,10 +43,10 @@ def exact_grammar(
     # Where some sentences are far likelier than others, a rule may be rare and yet right.
     first_loss = settings.rounds // 3 if is_even else settings.rounds
     sample = _flattened(sample)
-    shape = Shape(len(sizes), settings.senses, settings.senses // 2)
-    model = settle(sample, sketch(sample, shape, rng, is_even), sizes)
+    extent = Extent(len(sizes), settings.senses, settings.senses // 2)
+    model = settle(sample, sketch(sample, extent, rng, is_even), sizes)
     for number in track(range(settings.rounds), "Narrowing the grammar"):
-        if model.shape.senses <= MAX_SENSES:
+        if model.extent.states <= MAX_STATES:
             model = settle(sample, split(sample, model, rng), sizes, number >= first_loss)
     return grammar_of(model, corpus, classes, stop)
 

@@ -1,10 +1,10 @@
-"""Inside and outside weights while any sense may still take any word and any link."""
+"""Inside and outside weights while any state may still take any word and any link."""
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.learn.builders.exact.model import SLOTS, Floats, Shape
+from ullgram.learn.builders.exact.model import SLOTS, Extent, Floats
 from ullgram.learn.builders.exact.strings import Strings
 
 WORD_SCALE = 4  # keeps the weights of long strings within the range of 32 bits
@@ -14,23 +14,23 @@ Table = NDArray[np.float32]
 
 
 class Chart:
-    """By string: its weight with its head in each sense, as the far end of each type of link,
-    as the dependent in each slot, and as the left and the right half of each sense.
+    """By string: its weight with its head in each state, as the far end of each type of link,
+    as the dependent in each slot, and as the left and the right half of each state.
     """
 
-    def __init__(self, strings: Strings, shape: Shape) -> None:
-        self.strings, self.shape = strings, shape
+    def __init__(self, strings: Strings, extent: Extent) -> None:
+        self.strings, self.extent = strings, extent
 
     def totals(self, weights: Floats) -> Floats:
         """Of all linkages, by sentence. The class after the last stands for any word."""
         strings, size = self.strings, len(self.strings.words)
-        words, self.heads, slots, self.roots = self.shape.tables(weights.astype(np.float32))
+        words, self.heads, slots, self.roots = self.extent.tables(weights.astype(np.float32))
         self.words = np.vstack([words, words.sum(axis=0)]) * WORD_SCALE
         self.dependents = slots[:-1]
-        self.headed = np.zeros((size, self.shape.senses), np.float32)
-        self.linked = np.zeros((size, self.shape.types), np.float32)
+        self.headed = np.zeros((size, self.extent.states), np.float32)
+        self.linked = np.zeros((size, self.extent.types), np.float32)
         self.filled = np.empty((size, slots.shape[1]), np.float32)
-        self.halves = np.zeros((size, 2, self.shape.senses), np.float32)
+        self.halves = np.zeros((size, 2, self.extent.states), np.float32)
         self.filled[0] = slots[-1]
         for width in range(len(strings.starts) - 1):
             own = slice(*strings.starts[width : width + 2])
@@ -73,10 +73,10 @@ def _head(strings: Strings, width: int, words: Table, halves: Table, headed: Tab
             left = halves[strings.prefixes[string, head], 0]
             right = halves[strings.suffixes[string, head + 1], 1]
             word = words[strings.words[string, head]]
-            for sense in range(len(whole)):
-                whole[sense] += left[sense] * word[sense] * right[sense]
-        for sense in range(len(whole)):
-            whole[sense] *= whole[sense] > NEGLIGIBLE
+            for state in range(len(whole)):
+                whole[state] += left[state] * word[state] * right[state]
+        for state in range(len(whole)):
+            whole[state] *= whole[state] > NEGLIGIBLE
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -99,17 +99,17 @@ def _unhead(
                 words[strings.words[string, head]],
                 to_words[strings.words[string, head]],
             )
-            for sense in range(len(pull)):
-                to_left[sense] += pull[sense] * word[sense] * right[sense]
-            for sense in range(len(pull)):
-                to_right[sense] += pull[sense] * word[sense] * left[sense]
-            for sense in range(len(pull)):
-                to_word[sense] += pull[sense] * left[sense] * right[sense]
+            for state in range(len(pull)):
+                to_left[state] += pull[state] * word[state] * right[state]
+            for state in range(len(pull)):
+                to_right[state] += pull[state] * word[state] * left[state]
+            for state in range(len(pull)):
+                to_word[state] += pull[state] * left[state] * right[state]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _pair(strings: Strings, width: int, filled: Table, halves: Table) -> None:
-    slots, senses = filled.reshape(len(filled), SLOTS, -1), halves.shape[2]
+    slots, states = filled.reshape(len(filled), SLOTS, -1), halves.shape[2]
     for string in range(strings.starts[width], strings.starts[width + 1]):
         for cut in range(width + 1):
             before, after = strings.prefixes[string, cut], strings.suffixes[string, cut]
@@ -119,15 +119,15 @@ def _pair(strings: Strings, width: int, filled: Table, halves: Table) -> None:
                     slots[before, 2 * side],
                     slots[after, 2 * side + 1],
                 )
-                for sense in range(senses):
-                    half[sense] += first[sense] * second[sense]
+                for state in range(states):
+                    half[state] += first[state] * second[state]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _unpair(
     strings: Strings, width: int, filled: Table, to_halves: Table, to_filled: Table
 ) -> None:
-    slots, senses = filled.reshape(len(filled), SLOTS, -1), to_halves.shape[2]
+    slots, states = filled.reshape(len(filled), SLOTS, -1), to_halves.shape[2]
     to_slots = to_filled.reshape(slots.shape)
     for string in range(strings.starts[width], strings.starts[width + 1]):
         for cut in range(width + 1):
@@ -139,7 +139,7 @@ def _unpair(
                     slots[after, 2 * side + 1],
                 )
                 to_first, to_second = to_slots[before, 2 * side], to_slots[after, 2 * side + 1]
-                for sense in range(senses):
-                    to_first[sense] += pull[sense] * second[sense]
-                for sense in range(senses):
-                    to_second[sense] += pull[sense] * first[sense]
+                for state in range(states):
+                    to_first[state] += pull[state] * second[state]
+                for state in range(states):
+                    to_second[state] += pull[state] * first[state]

@@ -7,7 +7,7 @@ import numpy as np
 from ullgram.learn.builders.exact.chart import Chart
 from ullgram.learn.builders.exact.forest import Forest
 from ullgram.learn.builders.exact.likelihood import Likelihood, Sample
-from ullgram.learn.builders.exact.model import Floats, Model, Shape, normalised
+from ullgram.learn.builders.exact.model import Extent, Floats, Model, normalised
 
 BATCH = 250  # sentences
 SKETCH_RATES = [0.7] * 100 + [0.3] * 30
@@ -21,16 +21,16 @@ LEAST_RATIO, MOST_RATIO = 0.01, 3.0  # by which one step changes a weight
 SHARPENED_RATE = 0.7
 
 
-def sketch(sample: Sample, shape: Shape, rng: np.random.Generator, is_even: bool) -> Model:
+def sketch(sample: Sample, extent: Extent, rng: np.random.Generator, is_even: bool) -> Model:
     """From a random start. Weights that the text barely uses are 0 in the result.
 
     Uneven text takes more batches, since few of them show its rarer constructions.
     """
-    lengths, choices = np.unique(sample.lengths), shape.choices()
-    weights = normalised(Model.random(shape, rng).weights, choices)
+    lengths, choices = np.unique(sample.lengths), extent.choices()
+    weights = normalised(Model.random(extent, rng).weights, choices)
 
     def uses(batch: Sample) -> tuple[Floats, Floats]:
-        likelihood = Likelihood(batch, lengths, shape.classes, partial(Chart, shape=shape))
+        likelihood = Likelihood(batch, lengths, extent.classes, partial(Chart, extent=extent))
         likelihood.cost(weights)
         return likelihood.uses(weights)
 
@@ -45,26 +45,26 @@ def sketch(sample: Sample, shape: Shape, rng: np.random.Generator, is_even: bool
     shards = (
         sample.part(slice(start, start + SHARD)) for start in range(0, len(sample.rows), SHARD)
     )
-    seen = sum((uses(shard)[0] for shard in shards), np.zeros(shape.size))
+    seen = sum((uses(shard)[0] for shard in shards), np.zeros(extent.size))
     # A few sentences are explained in many ways at once, each with a small share.
     least = LEAST_SKETCHED_USES * min(1, sample.counts.sum() / BATCH)
-    return Model(shape, weights * (seen >= least)).trimmed()
+    return Model(extent, weights * (seen >= least)).trimmed()
 
 
 class Fit:
     """`weights` are those of a sparse model that were not 0; `uses` are theirs in the text."""
 
     def __init__(self, sample: Sample, model: Model) -> None:
-        self.shape, self.alive = model.shape, model.weights > 0
+        self.extent, self.alive = model.extent, model.weights > 0
         lengths, weigher = np.unique(sample.lengths), partial(Forest, model=model)
-        self.likelihood = Likelihood(sample, lengths, self.shape.classes, weigher)
-        self.choices = self.shape.choices()[self.alive]
+        self.likelihood = Likelihood(sample, lengths, self.extent.classes, weigher)
+        self.choices = self.extent.choices()[self.alive]
         self.weights = normalised(model.weights[self.alive], self.choices)
 
     def model(self, values: Floats) -> Model:
         weights = np.zeros(len(self.alive))
         weights[self.alive] = values
-        return Model(self.shape, weights)
+        return Model(self.extent, weights)
 
     def uses(self) -> Floats:
         self.likelihood.cost(self.weights)

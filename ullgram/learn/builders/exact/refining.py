@@ -17,19 +17,19 @@ SUSPECT = 1.1  # a weight's uses in the model over those in the text, when all w
 
 
 def split(sample: Sample, model: Model, rng: np.random.Generator) -> Model:
-    """Split every sense and link type in two, train, and join the twins that earn too little."""
-    sizes = model.shape.senses, model.shape.types
+    """Split every state and link type in two, train, and join the twins that earn too little."""
+    sizes = model.extent.states, model.extent.types
     model = model.regrouped(*(np.repeat(np.eye(size), 2, axis=0) for size in sizes))
     noise = rng.lognormal(0, SPLIT_SPREAD, len(model.weights))
-    fit = Fit(sample, Model(model.shape, model.weights * noise))
+    fit = Fit(sample, Model(model.extent, model.weights * noise))
     fit.train(SPLIT_STEPS)
     uses = fit.uses()
     used = fit.model(uses).tables
-    words, heads, slots, _ = model.shape.tables(np.where(fit.alive, fit.alive.cumsum() - 1, -1))
+    words, heads, slots, _ = model.extent.tables(np.where(fit.alive, fit.alive.cumsum() - 1, -1))
     types = _joined(fit, heads, used.heads.sum(axis=1), rng)
-    by_sense = np.vstack([words, slots.reshape(-1, model.shape.senses)]).T
-    senses = _joined(fit, by_sense, used.words.sum(axis=0), rng)
-    return fit.model(fit.weights * (fit.uses() > LEAST_USES / 20)).regrouped(senses, types)
+    by_state = np.vstack([words, slots.reshape(-1, model.extent.states)]).T
+    states = _joined(fit, by_state, used.words.sum(axis=0), rng)
+    return fit.model(fit.weights * (fit.uses() > LEAST_USES / 20)).regrouped(states, types)
 
 
 def _joined(fit: Fit, places: Numbers, totals: Floats, rng: np.random.Generator) -> Floats:

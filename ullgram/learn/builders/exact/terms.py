@@ -31,11 +31,11 @@ class Possible(NamedTuple):
 def terms_of(strings: Strings, model: Model) -> tuple[Terms, int]:
     """In the order of their sums. Also the number of nodes, or 0 if there are too many terms."""
     alive = model.weights > 0
-    words, heads, slots, _ = model.shape.tables(alive)
+    words, heads, slots, _ = model.extent.tables(alive)
     words = np.vstack([words, words.any(axis=0)])[:, None]
     slots = slots.reshape(len(slots), SLOTS, -1)
     possible = _possible(strings, _packed(words), _packed(heads.T), _packed(slots))
-    nodes = model.shape.tables(alive.cumsum() * alive)
+    nodes = model.extent.tables(alive.cumsum() * alive)
     return _terms(strings, nodes, 1 + int(alive.sum()), possible)
 
 
@@ -72,10 +72,10 @@ def _possible(strings: Strings, words: Bits, heads: Bits, slots: Bits) -> Possib
                     headed[string, 0, block] |= (
                         halves[left, 0, block] & word & halves[right, 1, block]
                     )
-            for sense in range(len(heads)):
-                if _has(headed, string, 0, sense):
+            for state in range(len(heads)):
+                if _has(headed, string, 0, state):
                     for block in range(heads.shape[1]):
-                        linked[string, 0, block] |= heads[sense, block]
+                        linked[string, 0, block] |= heads[state, block]
             for kind in range(len(slots) - 1):
                 if _has(linked, string, 0, kind):
                     for slot in range(SLOTS):
@@ -93,7 +93,7 @@ def _possible(strings: Strings, words: Bits, heads: Bits, slots: Bits) -> Possib
 @numba.njit(cache=True, nogil=True)
 def _terms(strings: Strings, weights: Tables, first: int, possible: Possible) -> tuple[Terms, int]:
     """From the sentences down, so that every node is in some linkage. `first` is their node."""
-    types, senses = weights.heads.shape
+    types, states = weights.heads.shape
     words, headed, linked, filled, halves = possible
     nodes = [(SENTENCE, np.int64(string), 0) for string in strings.sentences]
     numbers = {(SENTENCE, 0, 0): 0}
@@ -109,11 +109,11 @@ def _terms(strings: Strings, weights: Tables, first: int, possible: Possible) ->
 
     size = done = 0
     while done < len(nodes):
-        if size + types + senses + len(words) + len(strings.starts) > MAX_TERMS:
+        if size + types + states + len(words) + len(strings.starts) > MAX_TERMS:
             return terms[:0], 0
         role, string, index = nodes[done]
         before, width = size, widths[string]
-        if role == WORD:  # any word, in the sense `index`
+        if role == WORD:  # any word, in the state `index`
             for weight in weights.words[:, index]:
                 if weight:
                     terms[size, 1:] = weight, ONE, ONE
@@ -126,21 +126,21 @@ def _terms(strings: Strings, weights: Tables, first: int, possible: Possible) ->
                 if has_halves and _has(words, word, 0, index):
                     is_any = word == len(weights.words)
                     weight = node(WORD, 0, index) if is_any else weights.words[word, index]
-                    sides = node(HALF, left, index), node(HALF, right, senses + index)
+                    sides = node(HALF, left, index), node(HALF, right, states + index)
                     terms[size, 1:] = sides[0], sides[1], weight
                     size += 1
         elif role == LINKED:
-            for sense in range(senses):
-                if weights.heads[index, sense] and _has(headed, string, 0, sense):
-                    terms[size, 1:] = weights.heads[index, sense], node(HEADED, string, sense), ONE
+            for state in range(states):
+                if weights.heads[index, state] and _has(headed, string, 0, state):
+                    terms[size, 1:] = weights.heads[index, state], node(HEADED, string, state), ONE
                     size += 1
         elif role == HALF:
-            side, sense = divmod(index, senses)
-            slot = 2 * side * senses + sense
+            side, state = divmod(index, states)
+            slot = 2 * side * states + state
             for cut in range(width + 1):
                 left, right = strings.prefixes[string, cut], strings.suffixes[string, cut]
-                if _has(filled, left, 2 * side, sense) and _has(filled, right, 2 * side + 1, sense):
-                    sides = node(FILLED, left, slot), node(FILLED, right, slot + senses)
+                if _has(filled, left, 2 * side, state) and _has(filled, right, 2 * side + 1, state):
+                    sides = node(FILLED, left, slot), node(FILLED, right, slot + states)
                     terms[size, 1:] = sides[0], sides[1], ONE
                     size += 1
         elif width == 0:

@@ -1,4 +1,4 @@
-"""A sparse model as a grammar: a word class for each sense, and a factor for each slot."""
+"""A sparse model as a grammar: a word class for each state, and a factor for each slot."""
 
 from math import log
 
@@ -28,13 +28,13 @@ def grammar_of(
     model: Model, corpus: Corpus, classes: NDArray[np.int32], stop: int | None
 ) -> Grammar:
     """A link type becomes two, for phrases that stand before their head and after it."""
-    shape = model.shape
-    words, heads, slots, roots = shape.tables(normalised(model.weights, shape.choices()))
+    extent = model.extent
+    words, heads, slots, roots = extent.tables(normalised(model.weights, extent.choices()))
     slots = slots.reshape(len(slots), SLOTS, -1)
     counts = _word_counts(words, corpus, classes)
     commonest = [corpus.words[word] for word in counts.argmax(axis=0)]
     stop_name, *names = distinct_names([STOP_LINK, *commonest])
-    phrases = distinct_names(commonest[sense] for sense in heads.argmax(axis=1))
+    phrases = distinct_names(commonest[state] for state in heads.argmax(axis=1))
 
     def connectors(side: str, direction: Direction) -> Choices:
         return [(Connector(f"{phrase}-{side}", direction),) for phrase in phrases]
@@ -42,14 +42,14 @@ def grammar_of(
     to_dependent = [*connectors("before", "-"), ()], [*connectors("after", "+"), ()]
     to_head = connectors("before", "+") + connectors("after", "-")
     is_wanted = np.append(slots[:-1, :2].any(axis=(1, 2)), slots[:-1, 2:].any(axis=(1, 2)))
-    is_wanted[shape.types :] |= roots > 0
+    is_wanted[extent.types :] |= roots > 0
     wall = [_factor(to_dependent[1], roots)]
     word_classes = [WordClass(WALL_CLASS, {}, [Rule(wall)])]
-    for sense, name in enumerate(names):
-        used = [slot for slot in NEAR_FIRST if slots[:-1, slot, sense].any()]
-        factors = [_factor(to_dependent[slot // 2], slots[:, slot, sense]) for slot in used]
-        factors.append(_factor(to_head, is_wanted * np.tile(heads[:, sense], 2)))
-        word_classes.append(WordClass(name, _members(corpus, counts[:, sense]), [Rule(factors)]))
+    for state, name in enumerate(names):
+        used = [slot for slot in NEAR_FIRST if slots[:-1, slot, state].any()]
+        factors = [_factor(to_dependent[slot // 2], slots[:, slot, state]) for slot in used]
+        factors.append(_factor(to_head, is_wanted * np.tile(heads[:, state], 2)))
+        word_classes.append(WordClass(name, _members(corpus, counts[:, state]), [Rule(factors)]))
     if stop is not None:
         wall.append([Alternative((Connector(STOP_LINK, "+"),))])
         rule = Rule([[Alternative((Connector(STOP_LINK, "-"),))]])
@@ -59,10 +59,10 @@ def grammar_of(
 
 
 def _word_counts(words: Floats, corpus: Corpus, classes: NDArray[np.int32]) -> Floats:
-    """`[word, sense]`: the model's shares of each sense, scaled to a rough count of its tokens."""
+    """`[word, state]`: the model's shares of each state, scaled to a rough count of its tokens."""
     class_counts = np.bincount(classes, corpus.counts)
-    sense_counts = class_counts @ (words / (words.sum(axis=1, keepdims=True) + 1e-300))
-    return words[classes] * (corpus.counts / class_counts[classes])[:, None] * sense_counts
+    state_counts = class_counts @ (words / (words.sum(axis=1, keepdims=True) + 1e-300))
+    return words[classes] * (corpus.counts / class_counts[classes])[:, None] * state_counts
 
 
 def _factor(choices: Choices, shares: Floats) -> list[Alternative]:

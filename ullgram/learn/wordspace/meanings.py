@@ -1,4 +1,4 @@
-"""A word's senses, as the centres of clusters of its contexts."""
+"""A word's meanings, as the centres of clusters of its contexts."""
 
 from dataclasses import dataclass
 
@@ -14,14 +14,14 @@ MOST_CONTEXTS = 20_000  # of a commoner word, a sample is clustered
 
 
 @dataclass(frozen=True, eq=False)
-class Sense:
+class Meaning:
     vector: Vectors  # can be a query
     share: float  # of the word's contexts
     example: str  # the context nearest to the centre
 
 
-def find_senses(space: Wordspace, word: str, count: int = 2, seed: int = 0) -> list[Sense]:
-    """Up to `count` senses, commonest first."""
+def find_senses(space: Wordspace, word: str, count: int = 2, seed: int = 0) -> list[Meaning]:
+    """Up to `count` meanings, commonest first."""
     corpus, number = space.corpus, space.number_of(word)
     places = np.flatnonzero(corpus.tokens == number)
     places = np.sort(np.random.default_rng(seed).permutation(places)[:MOST_CONTEXTS])
@@ -36,10 +36,10 @@ def find_senses(space: Wordspace, word: str, count: int = 2, seed: int = 0) -> l
     if not len(usable):
         raise UllgramError(f"no content-bearing word stands near {word!r}")
     labels = kmeans(contexts[usable], count, seed)
-    senses = []
+    meanings = []
     for label, centre in enumerate(unit_rows(membership(labels) @ contexts[usable])):
         own = usable[labels == label]
         nearest = own[np.argmax(contexts[own] @ centre)]
         example = " ".join(corpus.words[t] for t in corpus.tokens[firsts[nearest] : ends[nearest]])
-        senses.append(Sense(centre.astype(np.float32), len(own) / len(usable), example))
-    return sorted(senses, key=lambda sense: -sense.share)
+        meanings.append(Meaning(centre.astype(np.float32), len(own) / len(usable), example))
+    return sorted(meanings, key=lambda meaning: -meaning.share)
