@@ -22,3 +22,14 @@ def is_path(word: str | os.PathLike[str], otherwise: str = "") -> bool:
         kind = "folder" if Path(word).is_dir() else "file"
         remark(f"Took `{word}` as the {kind} ./{word}, not as {otherwise}.")
     return True
+
+
+def under(folder: Path, word: str | os.PathLike[str]) -> str | os.PathLike[str]:
+    """What `word` means where it stands in a file of `folder`, whatever the current folder."""
+    path = folder / Path(word).expanduser()
+    if not isinstance(word, str) or path.suffix or os.sep in word:
+        return path
+    if not path.exists():
+        return Name(word)
+    remark(f"Took `{word}` as {path.absolute()}.")
+    return path

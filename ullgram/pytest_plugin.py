@@ -3,6 +3,8 @@
 pytest loads this module in every project, so it imports the rest of ullgram only when asked to.
 """
 
+from __future__ import annotations  # older pytests lack some of the types
+
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,15 +28,25 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    option = parent.config.option
-    if (option.ullgram or option.ullgram_dictionary) and file_path.suffix.lower() == ".batch":
-        return BatchFile.from_parent(parent, path=file_path)
-    return None
+def pytest_configure(config: pytest.Config) -> None:
+    if config.option.ullgram or config.option.ullgram_dictionary:
+        if int(pytest.__version__.partition(".")[0]) < 7:
+            raise pytest.UsageError("running .batch files needs pytest 7 or later")
+        config.pluginmanager.register(BatchCollector())
+
+
+class BatchCollector:
+    """Registered only when asked for, since pytest 6 refuses a plugin with this hook."""
+
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> pytest.Collector | None:
+        is_batch = file_path.suffix.lower() == ".batch"
+        return BatchFile.from_parent(parent, path=file_path) if is_batch else None
 
 
 @pytest.fixture(scope="session")
-def link_grammar(pytestconfig: pytest.Config) -> Iterator[Callable[..., "GrammarChecker"]]:
+def link_grammar(pytestconfig: pytest.Config) -> Iterator[Callable[..., GrammarChecker]]:
     """`link_grammar(DICT)` gives an object that asserts parses, links and a minimum F1.
 
     Relative paths start from pytest's root folder.
@@ -54,9 +66,9 @@ def link_grammar(pytestconfig: pytest.Config) -> Iterator[Callable[..., "Grammar
 
 
 class BatchFile(pytest.File):
-    checker: "GrammarChecker"
+    checker: GrammarChecker
 
-    def collect(self) -> Iterator["BatchItem"]:
+    def collect(self) -> Iterator[BatchItem]:
         from ullgram.corpus.batch import read_batch
         from ullgram.errors import UllgramError
         from ullgram.files import read_text
@@ -96,7 +108,7 @@ class BatchFile(pytest.File):
 
 
 class BatchItem(pytest.Item):
-    def __init__(self, *, line: "BatchLine", **arguments: Any) -> None:
+    def __init__(self, *, line: BatchLine, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.line = line
 

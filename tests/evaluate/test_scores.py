@@ -88,7 +88,8 @@ def test_other_tokens_are_aligned_by_offset_and_counted(score):
     test = ull("We ca n’t go", (1, 2), (2, 3), (2, 4), (3, 4))
     result = score(test, reference)
     assert (result.counts, result.outcomes["retokenised"]) == ((2, 2, 2), 1)
-    assert score(test, reference, skip=("retokenised",)).skipped == {"retokenised": 1}
+    same = ull("a b", (1, 2))
+    assert score(test + same, reference + same, skip=("retokenised",)).skipped == {"retokenised": 1}
     with pytest.raises(InputError, match=r"reference\.ull:1: .*ca n’t"):
         score(test, reference, strict=True)
 
@@ -133,7 +134,7 @@ def test_sentences_pair_by_text_whatever_their_order(score):
     ],
 )
 def test_filters_count_what_they_skip(score, settings, reason):
-    parses = ull("a b", (1, 2)) + ull("a b c “")
+    parses = ull("a b", (1, 2)) + ull('a b c "')
     result = score(parses, parses, **settings)
     assert (result.skipped, result.sentences, result.f1) == ({reason: 1}, 2, 1)
 

@@ -1,18 +1,22 @@
 """Options and printing that `parse`, `evaluate`, `score` and `compare` share."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
+import ullgram
 from ullgram.cli._options import json_option, seed_option
+from ullgram.overwriting import note_output
 
 if TYPE_CHECKING:
-    from ullgram.evaluate import Evaluation
+    from ullgram.evaluate import Comparison, Evaluation
 
 Command = Callable[..., None]
 
@@ -29,15 +33,46 @@ def several(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
 
 
 def _groups(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
-    groups = {}
-    for group in given:
-        name, _equals, types = group.partition("=")
-        if not name or not types:
-            raise click.BadParameter(f"expected NAME=TYPE,TYPE, not `{group}`")
-        groups[name] = tuple(types.replace(",", " ").split())
-    return groups or None
+    groups = (group.partition("=") for group in given)
+    return {name: tuple(types.replace(",", " ").split()) for name, _, types in groups} or None
 
 
+def _bits(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
+    try:
+        return {name: float(bits) for name, bits in (each.rsplit("=", 1) for each in given)}
+    except ValueError:
+        raise click.BadParameter("expected NAME=BITS") from None
+
+
+def _file_option(form: str, what: str) -> Callable[[Command], Command]:
+    """Puts the file in `context.meta["files"]`, for `_put_out`."""
+
+    def note(context: click.Context, _: click.Parameter, path: str | None) -> None:
+        files = context.meta.setdefault("files", {})
+        if path and os.path.realpath(path) in map(os.path.realpath, files.values()):
+            raise click.BadParameter(f"{path} is named for two outputs")
+        if path:
+            note_output(files.setdefault(form, path))
+
+    about, kind = f"Write {what}; `-` prints it.", click.Path(dir_okay=False, allow_dash=True)
+    return click.option(f"--{form}", type=kind, callback=note, expose_value=False, help=about)
+
+
+_table_options = several(
+    json_option, _file_option("markdown", "Markdown"), _file_option("latex", "LaTeX")
+)
+comparison_options = several(
+    _table_options,
+    _file_option("csv", "CSV"),
+    _file_option("html", "a page with plots and diagrams"),
+    click.option(
+        "--mi",
+        multiple=True,
+        metavar="NAME=BITS",
+        callback=_bits,
+        help="Dataset MI for the page, if a dictionary's grammar does not record it.",
+    ),
+)
 layout_option = click.option(
     "--layout",
     type=click.Choice(["auto", "lines", "prose"]),
@@ -60,7 +95,7 @@ dictionary_options = several(
     layout_option,
 )
 report_options = several(
-    json_option,
+    _table_options,
     click.option(
         "--show", multiple=True, type=click.Choice([*EXTRAS, "all"]), help="Print more tables."
     ),
@@ -85,10 +120,8 @@ _score_options = several(
         type=click.Choice(["quoted", "retokenised", "linkless", "failed"]),
         help="Skip such sentences, and count them.",
     ),
-    click.option("--max-length", type=click.IntRange(min=1), help="Skip sentences of more tokens."),
-    click.option(
-        "--min-frequency", type=click.IntRange(min=1), help="Skip sentences with a rarer word."
-    ),
+    click.option("--max-length", type=int, help="Skip sentences of more tokens."),
+    click.option("--min-frequency", type=int, help="Skip sentences with a rarer word."),
     click.option(
         "--stop-token", "stop_tokens", multiple=True, help="Skip sentences with this token."
     ),
@@ -101,11 +134,7 @@ _score_options = several(
         callback=_groups,
         help="Groups of link types, in place of the usual ones.",
     ),
-    click.option(
-        "--resamples",
-        type=click.IntRange(1, 100_000),
-        help="For intervals and tests.  [default: 1000]",
-    ),
+    click.option("--resamples", type=int, help="For intervals and tests.  [default: 1000]"),
     seed_option,
 )
 _parse_options = several(
@@ -125,35 +154,25 @@ _parse_options = several(
 )
 
 
-def score_options(function: Command) -> Command:
-    """Pass the command a `ScoreSettings` as `settings`."""
+def _gathering(argument: str, class_name: str, function: Command) -> Command:
+    """Pass `function` the options that are fields of a settings class as one `argument`."""
 
     @wraps(function)
     def with_settings(**arguments: Any) -> None:
-        from ullgram.evaluate import ScoreSettings
+        kind = getattr(ullgram, class_name)
+        given = {field.name: arguments.pop(field.name, None) for field in fields(kind)}
+        settings = kind(**{name: value for name, value in given.items() if value is not None})
+        function(**arguments, **{argument: settings})
 
-        settings = _take(ScoreSettings, arguments)
-        function(settings=settings, **arguments)
+    return with_settings
 
-    return _score_options(with_settings)
+
+def score_options(function: Command) -> Command:
+    return _score_options(_gathering("settings", "ScoreSettings", function))
 
 
 def parse_options(function: Command) -> Command:
-    """Pass the command a `ParseSettings` as `parsing`."""
-
-    @wraps(function)
-    def with_parsing(**arguments: Any) -> None:
-        from ullgram.linkparser import ParseSettings
-
-        parsing = _take(ParseSettings, arguments)
-        function(parsing=parsing, **arguments)
-
-    return _parse_options(with_parsing)
-
-
-def _take(settings: Any, arguments: dict[str, Any]) -> Any:
-    given = {name: arguments.pop(name, None) for name in settings.__dataclass_fields__}
-    return settings(**{name: value for name, value in given.items() if value is not None})
+    return _parse_options(_gathering("parsing", "ParseSettings", function))
 
 
 def diagram_width() -> int | None:
@@ -169,7 +188,30 @@ def print_evaluation(
 ) -> None:
     from ullgram.evaluate import format_evaluation
 
+    def render(form: Any) -> str:
+        return format_evaluation(evaluation, show, worst, diagram_width(), form) + "\n"
+
+    _put_out(render, evaluation.as_json if as_json else None)
+
+
+def print_comparison(comparison: "Comparison", as_json: bool, mi: dict[str, float]) -> None:
+    def render(form: str) -> str:
+        return comparison.as_html(mi) if form == "html" else getattr(comparison, f"as_{form}")()
+
+    _put_out(render, comparison.as_json if as_json else None)
+
+
+def _put_out(render: Callable[[str], str], as_json: Callable[[], Any] | None) -> None:
+    """Write each form that an option asked for, and print text unless another is printed."""
+    from ullgram.files import write_text
+
+    files = click.get_current_context().meta["files"]
+    for form, path in files.items():
+        if path == "-":
+            click.echo(render(form), nl=False)
+        else:
+            write_text(path, render(form))
     if as_json:
-        print_json(evaluation.as_json())
-    else:
-        click.echo(format_evaluation(evaluation, show, worst, diagram_width()))
+        print_json(as_json())
+    elif "-" not in files.values():
+        click.echo(render("text"), nl=False)

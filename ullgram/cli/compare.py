@@ -2,9 +2,14 @@ from typing import Any
 
 import click
 
-from ullgram.cli._comparing import comparison_options, put_out_comparison
 from ullgram.cli._options import encoding_option, worker_options
-from ullgram.cli._scoring import dictionary_options, parse_options, score_options
+from ullgram.cli._scoring import (
+    comparison_options,
+    dictionary_options,
+    parse_options,
+    print_comparison,
+    score_options,
+)
 
 
 @click.command("compare", short_help="Compare dictionaries on corpora, or corpora alone.")
@@ -19,15 +24,7 @@ from ullgram.cli._scoring import dictionary_options, parse_options, score_option
 @parse_options
 @encoding_option
 @worker_options
-def command(
-    corpora_only: bool,
-    as_json: bool,
-    html: str | None,
-    csv: str | None,
-    markdown: str | None,
-    mi: dict[str, float],
-    **arguments: Any,
-) -> None:
+def command(corpora_only: bool, as_json: bool, mi: dict[str, float], **arguments: Any) -> None:
     """Score each DICT on each corpus, and test the others against the first.
 
     DICT and the corpora are as for `evaluate`. Without DICT, compare the corpora alone.
@@ -39,4 +36,4 @@ def command(
         comparison = compare_corpora(**{name: arguments[name] for name in wanted})
     else:
         comparison = compare_dictionaries(**arguments)
-    put_out_comparison(comparison, as_json, html, csv, markdown, mi)
+    print_comparison(comparison, as_json, mi)

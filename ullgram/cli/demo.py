@@ -13,6 +13,7 @@ def command() -> None:
 
     from ullgram.calibrate import format_comparison
     from ullgram.calibrate.demo import KNOWN_GRAMMAR, run_demo
+    from ullgram.files import GRAMMARS
     from ullgram.linkparser import format_result, parse_sentences
 
     click.echo(f"Learning from raw sentences of {KNOWN_GRAMMAR.name} (a first run also compiles)")
@@ -25,5 +26,5 @@ def command() -> None:
     click.echo(format_comparison(demo.comparison, examples=1))
     click.echo("\nThe shipped grammar was learned from raw books:\n")
     click.echo(f'    ullgram parse english "{EXAMPLE}"\n')
-    [parsed] = parse_sentences("english", [EXAMPLE])
+    [parsed] = parse_sentences(GRAMMARS / "english.ulg", [EXAMPLE])
     click.echo(format_result(parsed, width=diagram_width()), nl=False)

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ullgram.cli._comparing import comparison_options, put_out_comparison
 from ullgram.cli._options import worker_options
+from ullgram.cli._scoring import comparison_options, print_comparison
 
 
 @click.command("sweep")
@@ -24,4 +24,4 @@ def command(file: str, output: str, **outputs: Any) -> None:
     def report(name: str, news: str) -> None:
         click.echo(f"{name}: {news}", err=True)
 
-    put_out_comparison(run_sweep(read_sweep(file), output, report), **outputs)
+    print_comparison(run_sweep(read_sweep(file), output, report), **outputs)

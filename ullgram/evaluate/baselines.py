@@ -1,7 +1,6 @@
 """Parses that need no grammar."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache
 from math import comb
 
@@ -18,12 +17,12 @@ def words_before_stop(sentence: Sentence) -> int:
 
 def adjacent_parse(sentence: Sentence) -> Sentence:
     """Each word linked to the next, the final stop left out."""
-    return replace(sentence, links=_chain(1, words_before_stop(sentence)), categories=())
+    return Sentence(sentence.text, sentence.spans, _chain(1, words_before_stop(sentence)))
 
 
 def sequential_parse(sentence: Sentence) -> Sentence:
     """The ULL project's baseline: one chain from the wall to the last token."""
-    return replace(sentence, links=_chain(WALL, len(sentence.spans)), categories=())
+    return Sentence(sentence.text, sentence.spans, _chain(WALL, len(sentence.spans)))
 
 
 BASELINE_PARSERS: dict[str, Callable[[Sentence], Sentence]] = {

@@ -10,6 +10,7 @@ from ullgram.evaluate.report import format_evaluation
 from ullgram.evaluate.settings import link_type
 from ullgram.files import StrPath
 from ullgram.linkparser import Parser, ParseResult, format_result
+from ullgram.names import under
 
 SHOWN_WORST = 3
 
@@ -17,11 +18,11 @@ WantedLink = tuple[str, str] | tuple[str, str, str]
 
 
 class GrammarChecker:
-    """Relative paths are looked for under `root` first."""
+    """Relative paths start from `root`."""
 
     def __init__(self, dictionary: StrPath, root: Path = Path()) -> None:
         self.root = root
-        self.parser = Parser(self._locate(dictionary), workers=1)
+        self.parser = Parser(under(root, dictionary), workers=1)
 
     def close(self) -> None:
         self.parser.close()
@@ -66,18 +67,15 @@ class GrammarChecker:
     ) -> float:
         """The F1 of `evaluate_dictionary`, which takes `options`."""
         __tracebackhide__ = True
-        reference = reference and self._locate(reference)
+        reference = reference and under(self.root, reference)
         evaluation = evaluate_dictionary(
-            self.parser.folder, self._locate(corpus), reference, **options
+            self.parser.folder, under(self.root, corpus), reference, **options
         )
         lowest = min(score.f1 for score in evaluation.corpora)
         if lowest < at_least:
             report = format_evaluation(evaluation, worst=SHOWN_WORST)
             raise AssertionError(f"F1 is {lowest:.4f}, under {at_least}\n\n{report}")
         return lowest
-
-    def _locate(self, name: StrPath) -> StrPath:
-        return self.root / name if (self.root / name).exists() else name
 
 
 def _fits(link: Link, wanted: WantedLink, sentence: Sentence) -> bool:

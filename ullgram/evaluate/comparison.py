@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
+from ullgram import __version__
 from ullgram.errors import UllgramError
 from ullgram.evaluate.corpora import Corpora, Layout, load_corpora, short_names
 from ullgram.evaluate.evaluation import (
@@ -37,6 +39,8 @@ from ullgram.files import StrPath
 from ullgram.linkparser import ParseSettings
 from ullgram.tables import Cell, Form, Signed, Table, format_tables
 
+Dictionaries = StrPath | Sequence[StrPath]
+
 
 @dataclass
 class Comparison:
@@ -57,7 +61,8 @@ class Comparison:
 
     @property
     def signatures(self) -> list[str]:
-        return list(dict.fromkeys(evaluation.signature for evaluation in self.evaluations))
+        signatures = dict.fromkeys(evaluation.signature for evaluation in self.evaluations)
+        return list(signatures) or [f"ullgram:{__version__}|corpora-only:yes"]
 
     def tables(self) -> list[Table]:
         tables = []
@@ -114,6 +119,7 @@ class Comparison:
         records = [self._record(name, score) for name, score in self._cells()] or [
             {"corpus": each.name, **each.sizes()}
             | {f"tokens_in_{name}": shares.tokens for name, shares in each.coverage.items()}
+            | {"signature": self.signatures[0]}
             for each in self.profiles
         ]
         rows = [["" if value is None else value for value in each.values()] for each in records]
@@ -127,6 +133,7 @@ class Comparison:
                 | test._asdict()
                 for (name, corpus), test in self.tests.items()
             ],
+            "signatures": self.signatures,
             "corpora": [profile.as_json() for profile in self.profiles],
             "overlaps": [overlap._asdict() for overlap in overlaps(self.profiles)],
         }
@@ -182,7 +189,7 @@ def compare_scores(first: CorpusScore, second: CorpusScore) -> PairedTest:
 
 def compare_corpora(
     corpora: Corpora,
-    dictionaries: Sequence[StrPath] = (),
+    dictionaries: Dictionaries = (),
     encoding: str = "utf-8",
     layout: Layout = "auto",
 ) -> Comparison:
@@ -196,7 +203,7 @@ def compare_corpora(
 
 
 def compare_dictionaries(
-    dictionaries: Sequence[StrPath],
+    dictionaries: Dictionaries,
     corpora: Corpora,
     reference: StrPath | None = None,
     settings: ScoreSettings = DEFAULT_SETTINGS,
@@ -216,5 +223,6 @@ def compare_dictionaries(
     return comparison
 
 
-def _named(dictionaries: Sequence[StrPath]) -> dict[str, StrPath]:
-    return dict(zip(short_names(list(map(str, dictionaries))), dictionaries, strict=True))
+def _named(dictionaries: Dictionaries) -> dict[str, StrPath]:
+    listed = [dictionaries] if isinstance(dictionaries, str | PathLike) else list(dictionaries)
+    return dict(zip(short_names(list(map(str, listed))), listed, strict=True))

@@ -6,7 +6,6 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from ullgram.corpus.sentence import Sentence
@@ -22,7 +21,13 @@ from ullgram.evaluate.matching import (
     match_sentence,
 )
 from ullgram.evaluate.parsing import cached_parses
-from ullgram.evaluate.references import References, ReferenceSource, dictionary_label, load_parses
+from ullgram.evaluate.references import (
+    References,
+    dictionary_label,
+    load_parses,
+    place_of,
+    references_for,
+)
 from ullgram.evaluate.scores import CorpusScore, Judgements
 from ullgram.evaluate.settings import ScoreSettings, signature
 from ullgram.files import StrPath
@@ -37,6 +42,7 @@ from ullgram.linkparser import (
     library_version,
     parse_sentences,
 )
+from ullgram.names import is_path
 from ullgram.progress import track
 
 DEFAULT_SETTINGS, DEFAULT_PARSING = ScoreSettings(), ParseSettings()
@@ -75,26 +81,23 @@ def evaluate_dictionary(
     tested parses are cached too, so that an interrupted run goes on where it stopped.
     """
     loaded = load_corpora(corpora, encoding, layout)
-    source = ReferenceSource(reference, encoding)
     [name] = short_names([str(dictionary)])
-    if baseline := baseline_parser(dictionary):
-        label, scores = name, []
-        for corpus, references in zip(loaded, source.references(loaded), strict=True):
-            results = [as_result(baseline(each)) if each else None for each in references.sentences]
-            scores.append(_score(corpus, results, references, settings))
+    baseline = baseline_parser(dictionary)
+    label = name if baseline else dictionary_label(dictionary)
+    references = references_for(loaded, reference, encoding)
+    if baseline:
+        parsed = [[each and as_result(baseline(each)) for each in r.sentences] for r in references]
+        judged: list[Judgements | None] = [None] * len(loaded)
     else:
-        own_folder, label, scores = dictionary_folder(dictionary), dictionary_label(dictionary), []
         parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
         guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
-        with guessing(own_folder) as folder:
+        with guessing(own_folder := dictionary_folder(dictionary)) as folder:
             parsed = _parse_corpora(folder, loaded, settings, parsing, keep_parses)
             judged = _judge(folder, loaded, parsed, settings, parsing)
         parsed = _with_word_classes(own_folder, parsed)
-        for corpus, results, references, judgements in zip(
-            loaded, parsed, source.references(loaded), judged, strict=True
-        ):
-            scores.append(_score(corpus, results, references, settings))
-            scores[-1].judgements = judgements
+    scores = [_score(*each, settings) for each in zip(loaded, parsed, references, strict=True)]
+    for score, judgements in zip(scores, judged, strict=True):
+        score.judgements = judgements
     used = {"reference": ",".join(dict.fromkeys(score.reference for score in scores))}
     if not baseline or any(score.reference_outcomes for score in scores):
         used = {"link-grammar": library_version()} | used
@@ -130,14 +133,17 @@ def score_parses(
 
 
 def baseline_parser(name: object) -> Callable[[Sentence], Sentence] | None:
-    named = isinstance(name, str) and not Path(name).exists()
-    return BASELINE_PARSERS.get(str(name)) if named else None
+    if not isinstance(name, str) or name not in BASELINE_PARSERS or is_path(name, "the baseline"):
+        return None
+    return BASELINE_PARSERS[name]
 
 
 def _parses(source: StrPath | Iterable[Sentence], name: str, encoding: str) -> EvaluationCorpus:
     if isinstance(source, str | PathLike):
         return load_parses(source, encoding)
-    return EvaluationCorpus(name, list(source), has_parses=True)
+    if not (sentences := list(source)):
+        raise InputError("holds no sentences", name)
+    return EvaluationCorpus(name, sentences, has_parses=True)
 
 
 def _as_given(sentence: Sentence, settings: ScoreSettings) -> str:
@@ -218,4 +224,11 @@ def _score(
             score.skipped[outcome] += 1
         else:
             score.scored.append(outcome)
+    if not score.counts.expected:
+        skips = ", ".join(f"{count} for {why}" for why, count in score.skipped.most_common())
+        if score.scored:
+            cause = "the reference has no links that count"
+        else:
+            cause = f"every sentence was skipped ({skips})" if skips else "every line is starred"
+        raise InputError(f"nothing to score: {cause}", place_of(corpus))
     return score

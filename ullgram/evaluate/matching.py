@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ullgram.corpus.sentence import WALL, Sentence
-from ullgram.corpus.tokeniser import fold_quotes, is_punctuation
+from ullgram.corpus.tokeniser import is_punctuation
 from ullgram.errors import InputError
 from ullgram.evaluate.alignment import align
 from ullgram.evaluate.corpora import EvaluationCorpus
@@ -67,7 +67,7 @@ def filtered_out(
             return "no reference"
         if is_too_long(reference, settings):
             return "length"
-        if "quoted" in settings.skip and '"' in fold_quotes(reference.text):
+        if "quoted" in settings.skip and '"' in reference.text:
             return "quoted"
         if stop_tokens and not stop_tokens.isdisjoint(map(str.lower, reference.tokens)):
             return "stop token"

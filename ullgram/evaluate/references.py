@@ -13,11 +13,17 @@ from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
 from ullgram.evaluate.parsing import cached_parses
 from ullgram.files import StrPath, suffix_of
-from ullgram.linkparser import ParseSettings, dictionary_folder, fingerprint
+from ullgram.linkparser import ParseResult, ParseSettings, dictionary_folder, fingerprint
+from ullgram.linkparser.library import languages_folder
+from ullgram.names import is_path
 from ullgram.progress import track
 
-DEFAULT_REFERENCE = "en"
 OWN_PARSES = "corpus"
+# Link Grammar English lacks under 3% of the uncapitalised words of English treebanks and books,
+# and half or more of those in eight other languages.
+MOST_UNKNOWN = 0.25
+STRAY_WORDS = 3  # so few may be nonce words, unless they are most of the text
+FIRST_LOOK = 100  # sentences; the wrong language is refused before the rest are parsed
 
 
 @dataclass
@@ -34,33 +40,31 @@ def load_parses(path: StrPath, encoding: str) -> EvaluationCorpus:
     return corpus
 
 
+def place_of(corpus: EvaluationCorpus) -> str:
+    """For a message: its file, if it has just one."""
+    return corpus.paths[0] if len(set(corpus.paths)) == 1 else corpus.name
+
+
 def dictionary_label(dictionary: StrPath) -> str:
     """Its name and the start of its fingerprint."""
     name = Path(dictionary).resolve().name
     return f"{name}@{fingerprint(dictionary_folder(dictionary))[:8]}"
 
 
-class ReferenceSource:
+def references_for(
+    corpora: list[EvaluationCorpus], reference: StrPath | None, encoding: str
+) -> list[References]:
     """Without `reference`, a corpus of parses is its own, and text is parsed with English."""
-
-    def __init__(self, reference: StrPath | None, encoding: str) -> None:
-        self.reference, self.parses = reference, None
-        if reference is not None and _is_parse_files(Path(reference)):
-            self.parses = load_parses(reference, encoding)
-        elif reference is not None:
-            dictionary_folder(reference)  # a wrong name shows before the slow part
-
-    def references(self, corpora: list[EvaluationCorpus]) -> list[References]:
-        if self.parses:
-            return [_from_file(self.parses, corpus) for corpus in corpora]
-        to_parse = [corpus for corpus in corpora if self.reference or not corpus.has_parses]
-        parsed = _from_dictionary(self.reference or DEFAULT_REFERENCE, to_parse)
-        return [
-            next(parsed)
-            if self.reference or not corpus.has_parses
-            else References(OWN_PARSES, list(corpus.sentences))
-            for corpus in corpora
-        ]
+    if reference is not None and _is_parse_files(reference):
+        parses = load_parses(reference, encoding)
+        return [_from_file(parses, corpus) for corpus in corpora]
+    if reference is not None:
+        return list(_from_dictionary(reference, corpora))
+    parsed = _from_dictionary(None, [corpus for corpus in corpora if not corpus.has_parses])
+    return [
+        References(OWN_PARSES, list(corpus.sentences)) if corpus.has_parses else next(parsed)
+        for corpus in corpora
+    ]
 
 
 def _from_file(parses: EvaluationCorpus, corpus: EvaluationCorpus) -> References:
@@ -71,22 +75,43 @@ def _from_file(parses: EvaluationCorpus, corpus: EvaluationCorpus) -> References
     return References(Path(parses.name).name, found)
 
 
-def _from_dictionary(dictionary: StrPath, corpora: list[EvaluationCorpus]) -> Iterator[References]:
+def _from_dictionary(name: StrPath | None, corpora: list[EvaluationCorpus]) -> Iterator[References]:
     """In one stream, so that the dictionary loads once."""
+    dictionary = languages_folder() / "en" if name is None else name
     texts = [sentence.text for corpus in corpora for sentence in corpus.sentences]
     label = dictionary_label(dictionary)
     with closing(cached_parses(dictionary, texts, ParseSettings())) as parsed:
-        unread = iter(list(track(parsed, "Parsing the reference", len(texts))))
-    for corpus in corpora:
-        results = list(islice(unread, len(corpus.sentences)))
-        outcomes = Counter(result.status.value for result in results)
-        outcomes["sampled"] = sum(result.sampled for result in results)
-        yield References(label, [r.sentence if r.linkages else None for r in results], outcomes)
+        for corpus in corpora:
+            size, results = len(corpus.sentences), []
+            for result in track(islice(parsed, size), f"Parsing {corpus.name} with {label}", size):
+                results.append(result)
+                if name is None and len(results) in (FIRST_LOOK, size):
+                    _refuse_unless_english(corpus, results)
+            outcomes = Counter(result.status.value for result in results)
+            outcomes["sampled"] = sum(result.sampled for result in results)
+            yield References(label, [r.sentence if r.linkages else None for r in results], outcomes)
 
 
-def _is_parse_files(path: Path) -> bool:
-    if path.is_dir():
+def _refuse_unless_english(corpus: EvaluationCorpus, results: list[ParseResult]) -> None:
+    unknown = [
+        (start, end) in result.unknown
+        for result in results
+        for start, end in result.sentence.spans
+        if (word := result.text[start:end])[:1].isalpha() and not word.istitle()
+    ]
+    if sum(unknown) > max(MOST_UNKNOWN * len(unknown), min(STRAY_WORDS, len(unknown) / 2)):
+        raise InputError(
+            "the default reference, Link Grammar English, cannot read this text: it lacks "
+            f"{sum(unknown) / len(unknown):.0%} of the words. Name a dictionary or parse file with "
+            "--reference, or score on a treebank",
+            place_of(corpus),
+        )
+
+
+def _is_parse_files(reference: StrPath) -> bool:
+    path, exists = Path(reference), is_path(reference)
+    if exists and path.is_dir():
         return any(suffix_of(file) in (".ull", ".conllu") for file in path.iterdir()) and not any(
             (path / name).exists() for name in ("4.0.dict", "dict.db")
         )
-    return suffix_of(path) != ".ulg" and (path.exists() or bool(path.suffix))
+    return suffix_of(path) != ".ulg" and (exists or bool(path.suffix))

@@ -9,7 +9,8 @@ from ullgram.evaluate.matching import ScoredSentence
 from ullgram.evaluate.scores import CorpusScore, Recall
 from ullgram.evaluate.settings import UNLABELLED
 from ullgram.evaluate.statistics import Counts, share
-from ullgram.tables import Cell, Percent, Table, show
+from ullgram.settings import Count, convert, unknown_name
+from ullgram.tables import Cell, Form, Percent, Table, format_tables, show
 
 COMMON_TYPES = 12
 SHOWN_MATCHES = 3
@@ -132,6 +133,10 @@ EXTRA_SECTIONS: dict[str, Section] = {
 
 def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> list[Table]:
     """The usual tables, and those in `extras`: `types`, a key of `EXTRA_SECTIONS`, or `all`."""
+    known = ["types", *EXTRA_SECTIONS, "all"]
+    extras = [extras] if isinstance(extras, str) else extras
+    if strangers := set(extras).difference(known):
+        raise unknown_name("table", min(strangers), known)
     scores, everything = evaluation.corpora, "all" in extras
     tables = [scores_table(scores), sentences_table(scores), batch_table(scores)]
     if any(set(score.by_type) - {UNLABELLED} for score in scores):
@@ -144,13 +149,18 @@ def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> l
 
 
 def format_evaluation(
-    evaluation: Evaluation, extras: Collection[str] = (), worst: int = 0, width: int | None = None
+    evaluation: Evaluation,
+    extras: Collection[str] = (),
+    worst: int = 0,
+    width: int | None = None,
+    form: Form = "text",
 ) -> str:
-    """The tables as text, then each corpus's `worst` sentences, then the signature."""
-    parts = [table.as_text() for table in evaluation_tables(evaluation, extras)]
-    for score in evaluation.corpora:
-        parts += [_both_diagrams(each, evaluation.name, width) for each in score.worst(worst)]
-    return "\n\n".join([*parts, f"Tested: {evaluation.label}\nSignature: {evaluation.signature}"])
+    """The tables, then (in text) each corpus's `worst` sentences, then the signature."""
+    worst = convert(worst, Count, "worst") if form == "text" else 0
+    shown = [each for score in evaluation.corpora for each in score.worst(worst)]
+    footer = [_both_diagrams(each, evaluation.name, width) for each in shown]
+    footer += [f"Tested: {evaluation.label}\nSignature: {evaluation.signature}"]
+    return format_tables(evaluation_tables(evaluation, extras), form, footer).rstrip()
 
 
 def _both_diagrams(each: ScoredSentence, name: str, width: int | None) -> str:

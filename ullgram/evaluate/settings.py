@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
 
 from ullgram import __version__
+from ullgram.errors import UllgramError
 from ullgram.linkparser import ParseSettings
+from ullgram.settings import Checked, Count, Positive, Range
 
 Unknown = Literal["guess", "any-class", "unlinked", "skip"]
 Ignore = Literal["nothing", "period", "punctuation"]
@@ -39,7 +41,7 @@ def link_type(label: str) -> str:
 
 
 @dataclass(frozen=True)
-class ScoreSettings:
+class ScoreSettings(Checked):
     """docs/scores.md defines each of these."""
 
     unknown: Unknown = "guess"
@@ -47,13 +49,18 @@ class ScoreSettings:
     walls: bool = False
     ignore: Ignore = "nothing"
     skip: tuple[Skip, ...] = ()
-    max_length: int | None = None
-    min_frequency: int = 1
+    max_length: Positive | None = None
+    min_frequency: Positive = 1
     stop_tokens: tuple[str, ...] = ()
     strict: bool = False
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: DEFAULT_GROUPS)
-    resamples: int = 1000
-    seed: int = 0
+    resamples: Annotated[int, Range(1, 100_000)] = 1000
+    seed: Count = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not all(name and types for name, types in self.groups.items()):
+            raise UllgramError("each group needs a name and link types: NAME=TYPE,TYPE")
 
     def group_of(self, link_type: str) -> str:
         return next((g for g, types in self.groups.items() if link_type in types), OTHER_GROUP)

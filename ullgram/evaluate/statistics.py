@@ -67,8 +67,6 @@ class ClassScores(NamedTuple):
 
 def bootstrap_intervals(counts: Sequence[Counts], resamples: int, seed: int) -> dict[str, Interval]:
     """Percentile intervals for precision, recall and F1, from resampling sentences."""
-    if not counts:
-        return dict.fromkeys(("precision", "recall", "f1"), (0.0, 0.0))
     totals = _resampled_totals(counts, resamples, np.random.default_rng(seed))
     return {
         "precision": _interval(totals[:, 0] / np.maximum(totals[:, 1], 1)),

@@ -8,6 +8,7 @@ from ullgram.learn import Run, Settings, Source
 from ullgram.learn.engine.checkpoints import resumable
 from ullgram.learn.engine.settings import COMPILE
 from ullgram.learn.engine.source import MATRIX, PARSES, Inputs
+from ullgram.overwriting import protecting_inputs
 from ullgram.settings import make_options
 
 
@@ -23,6 +24,7 @@ class Learned:
     summary: Summary
 
 
+@protecting_inputs()
 def learn_dictionary(
     inputs: Inputs, folder: StrPath, settings: Settings | None = None, encoding: str = "utf-8"
 ) -> Learned:

@@ -10,15 +10,16 @@ from ullgram.cache import code_version, digest, digest_of_files
 from ullgram.compiler import check_folder
 from ullgram.corpus.text import corpus_files
 from ullgram.errors import InputError, UllgramError
-from ullgram.evaluate import Comparison, compare_dictionaries
+from ullgram.evaluate import Comparison, compare_dictionaries, evaluate_dictionary
 from ullgram.evaluate.corpora import load_corpora
-from ullgram.evaluate.references import ReferenceSource
 from ullgram.experiment.dictionary import compile_settings, finish
 from ullgram.experiment.sweep_file import Sweep, read_sweep
 from ullgram.files import StrPath, write_text
 from ullgram.learn import Run, Source
 from ullgram.learn.builders.names import distinct_names
 from ullgram.learn.engine.checkpoints import resumable
+from ullgram.names import Name
+from ullgram.overwriting import protecting_inputs
 from ullgram.settings import spelled
 
 __all__ = ["Sweep", "read_sweep", "run_sweep"]
@@ -27,6 +28,7 @@ RECORD = ".ullgram-sweep.json"  # for each finished variant, a digest of its set
 LONGEST_NAME = 120
 
 
+@protecting_inputs()
 def run_sweep(
     sweep: Sweep, folder: StrPath, report: Callable[[str, str], None] = lambda name, news: None
 ) -> Comparison:
@@ -36,7 +38,8 @@ def run_sweep(
     """
     folder = Path(folder)
     corpora = load_corpora(sweep.corpora, sweep.encoding)
-    ReferenceSource(sweep.reference, sweep.encoding)  # a wrong name shows before the long work
+    # Whatever makes the scores meaningless shows before the long work.
+    evaluate_dictionary(Name("adjacent"), corpora, sweep.reference, encoding=sweep.encoding)
     finished, dictionaries = _read_record(folder), []
     with resumable(worth_saving_seconds=0) as checkpoints:
         source = Source(sweep.inputs, sweep.encoding, checkpoints)

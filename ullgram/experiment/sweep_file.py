@@ -12,7 +12,8 @@ from typing import Any
 from ullgram.errors import InputError, UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.learn import Settings
-from ullgram.settings import convert, unknown_name
+from ullgram.names import under
+from ullgram.settings import Count, convert, unknown_name
 
 MOST_VARIANTS = 1000
 _KEYS = ("inputs", "corpora", "reference", "encoding", "preset", "seed", "set", "vary")
@@ -46,7 +47,7 @@ class Sweep:
             chosen = dict(zip(self.varied, values, strict=True))
             changes = dict(self.fixed) | chosen
             preset, seed = changes.pop("preset", "default"), changes.pop("seed", 0)
-            yield chosen, Settings(str(preset), changes, convert(seed, int, "seed"))
+            yield chosen, Settings(str(preset), changes, convert(seed, Count, "seed"))
 
 
 def read_sweep(path: StrPath) -> Sweep:
@@ -57,11 +58,13 @@ def read_sweep(path: StrPath) -> Sweep:
         line = re.search(r"at line (\d+)", str(error))
         raise InputError(f"not valid TOML: {error}", path, line and int(line[1])) from None
 
-    def beside(name: object) -> str:
-        near = Path(path).parent / Path(str(name)).expanduser()
-        return str(near if near.exists() or near.suffix or "/" in str(name) else name)
+    def beside(name: object) -> StrPath:
+        return under(Path(path).parent, str(name))
 
-    def listed(key: str) -> list[str]:
+    def file(name: object) -> str:
+        return str(Path(path).parent / Path(str(name)).expanduser())
+
+    def listed(key: str) -> list[StrPath]:
         names = content.get(key, [])
         return list(map(beside, names if isinstance(names, list) else [names]))
 
@@ -74,7 +77,7 @@ def read_sweep(path: StrPath) -> Sweep:
         for table in (fixed, varied):
             for key, value in table.items():
                 if key.endswith(".path"):
-                    table[key] = list(map(beside, value)) if type(value) is list else beside(value)
+                    table[key] = list(map(file, value)) if type(value) is list else file(value)
         reference = beside(content["reference"]) if "reference" in content else None
         encoding = str(content.get("encoding", "utf-8"))
         return Sweep(listed("inputs"), listed("corpora"), varied, fixed, reference, encoding)
