@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from ullgram.compiler import check_dictionary, look_up, read_dictionary
-from ullgram.compiler.links import assign_links, merge_alike
-from ullgram.compiler.summary import Summary
 from ullgram.errors import UllgramError
 from ullgram.grammar import Alternative, Connector, Grammar, Rule, Target, WordClass
+from ullgram.lexicon.links import assign_links, merge_alike
+from ullgram.lexicon.summary import Summary
 
 COUNTED = """class LEFT-WALL ;; rule W+
 class det ;; words the=9 a=3 ;; rule D+ count 12

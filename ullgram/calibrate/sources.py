@@ -8,14 +8,14 @@ from math import inf, log
 from ullgram.calibrate.lexicon import LEFT, RIGHT, Block, Lexicon, too_large
 from ullgram.calibrate.products import MAX_HALVES, Products, both, either, inward_halves, single
 from ullgram.compiler import CompileSettings, Summary
-from ullgram.compiler import lexicon as compiled
 from ullgram.compiler.expression import COST_TOLERANCE, Expression
-from ullgram.compiler.plan import make_plan
 from ullgram.compiler.resolve import is_grammar_file, locate
 from ullgram.dictionary.model import LENGTH_LIMIT, UNLIMITED, Dictionary, mates_of
 from ullgram.dictionary.reader import read_dictionary
 from ullgram.files import StrPath
 from ullgram.grammar import Grammar, read_grammar
+from ullgram.lexicon import model as compiled
+from ullgram.lexicon.plan import make_plan
 
 LOW_CUTOFF = 50  # a higher one is there to cut nothing
 WALLS = ("LEFT-WALL", "RIGHT-WALL")

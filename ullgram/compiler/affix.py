@@ -4,7 +4,6 @@ The library offers each kind of affix (left, right, middle, prefix, suffix) as a
 split a word, and each way multiplies the linkages. With left affixes alone there is just one.
 """
 
-from ullgram.compiler.plan import Plan
 from ullgram.corpus.tokeniser import (
     DOUBLE_QUOTES,
     INNER_MARK,
@@ -13,6 +12,7 @@ from ullgram.corpus.tokeniser import (
     SINGLE_QUOTES,
     keeping_patterns,
 )
+from ullgram.lexicon.plan import Plan
 
 # The library gives up on a chunk of over 8 parts, but splits each part again. These peel off
 # several tokens as one part: all up to the last inner mark, and four marks of a longer run.

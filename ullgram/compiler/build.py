@@ -8,15 +8,15 @@ from ullgram.compiler.folder import (
     check_folder,
     write_folder,
 )
-from ullgram.compiler.plan import make_plan
-from ullgram.compiler.settings import CompileSettings
 from ullgram.compiler.sqlite import database_file
-from ullgram.compiler.summary import Summary
 from ullgram.compiler.text import text_files
 from ullgram.files import StrPath
 from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar
 from ullgram.grammar.writer import format_grammar
+from ullgram.lexicon.plan import make_plan
+from ullgram.lexicon.settings import CompileSettings
+from ullgram.lexicon.summary import Summary
 
 # No post-processing; without this line the library logs an error.
 _KNOWLEDGE = "STARTING_LINK_TYPE_TABLE:\n"

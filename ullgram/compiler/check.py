@@ -7,12 +7,7 @@ from contextlib import suppress
 from math import prod
 from pathlib import Path
 
-from ullgram.compiler.costs import MAX_COST
-from ullgram.compiler.plan import make_plan
-from ullgram.compiler.pruning import UNLINKABLE, UNMATED, WORDLESS
 from ullgram.compiler.resolve import is_grammar_file, locate
-from ullgram.compiler.settings import CompileSettings
-from ullgram.compiler.summary import Change, Summary
 from ullgram.dictionary.checks import dictionary_findings, explosive
 from ullgram.dictionary.model import Finding, Place
 from ullgram.dictionary.reader import read_dictionary
@@ -21,6 +16,11 @@ from ullgram.files import StrPath, read_text
 from ullgram.garbage import gc_paused
 from ullgram.grammar.reader import alternative_offsets, parse_with_places
 from ullgram.grammar.writer import format_connector
+from ullgram.lexicon.costs import MAX_COST
+from ullgram.lexicon.plan import make_plan
+from ullgram.lexicon.pruning import UNLINKABLE, UNMATED, WORDLESS
+from ullgram.lexicon.settings import CompileSettings
+from ullgram.lexicon.summary import Change, Summary
 
 
 @gc_paused()

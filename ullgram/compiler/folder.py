@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ullgram.compiler.settings import CompileSettings
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
+from ullgram.lexicon.settings import CompileSettings
 
 SOURCE = "grammar.ulg"
 DATABASE = "dict.db"

@@ -7,13 +7,13 @@ from contextlib import closing
 from math import inf
 from operator import itemgetter
 
-from ullgram.compiler.costs import DECIMALS, Senses
 from ullgram.compiler.expression import Disjunct, Expression, cheapest_disjuncts, joined
-from ullgram.compiler.lexicon import LINK_SHIFT, MULTI, Category, Connectors
-from ullgram.compiler.names import class_labels, connector_names, distinct, subscript
-from ullgram.compiler.plan import Plan
-from ullgram.compiler.vocabulary import UNKNOWN_WORD, case_pairs
 from ullgram.grammar.model import WALL_CLASS
+from ullgram.lexicon.costs import DECIMALS, Senses
+from ullgram.lexicon.model import LINK_SHIFT, MULTI, Category, Connectors
+from ullgram.lexicon.names import class_labels, connector_names, distinct, subscript
+from ullgram.lexicon.plan import Plan
+from ullgram.lexicon.vocabulary import UNKNOWN_WORD, case_pairs
 
 FIXED_CUTOFF = 2.7
 MAX_ROWS = 1_000_000  # for factored rules multiplied out; whole disjuncts are never cut

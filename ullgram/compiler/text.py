@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
-from ullgram.compiler.costs import COST_CUTOFF, Senses, format_cost
-from ullgram.compiler.lexicon import LINK_SHIFT, RIGHT, Category, Connectors, Factor
-from ullgram.compiler.names import class_labels, connector_names, distinct, subscript
-from ullgram.compiler.plan import Plan
-from ullgram.compiler.vocabulary import UNKNOWN_WORD, Vocabulary, case_pairs
 from ullgram.corpus.tokeniser import literal, packed
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import WALL_CLASS, Shape
 from ullgram.grammar.shapes import shape_pattern
+from ullgram.lexicon.costs import COST_CUTOFF, Senses, format_cost
+from ullgram.lexicon.model import LINK_SHIFT, RIGHT, Category, Connectors, Factor
+from ullgram.lexicon.names import class_labels, connector_names, distinct, subscript
+from ullgram.lexicon.plan import Plan
+from ullgram.lexicon.vocabulary import UNKNOWN_WORD, Vocabulary, case_pairs
 
 MAX_CLASS_DISJUNCTS = 1_000_000_000
 REGEX_BYTES = 4000

@@ -8,8 +8,8 @@ from functools import cache
 from math import inf
 
 from ullgram.compiler.expression import COST_TOLERANCE, Expression, format_count, joined, walk
-from ullgram.compiler.vocabulary import UNKNOWN_WORD
 from ullgram.dictionary.model import Dictionary, Entry, Finding, Place, Word, mates_of
+from ullgram.lexicon.vocabulary import UNKNOWN_WORD
 
 EXPLOSIVE = 1_000_000  # disjuncts of one word; Link Grammar English has at most 250,000
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from ullgram.compiler.expression import MAX_DISJUNCTS, Expression, cheapest_disjuncts, joined, walk
-from ullgram.compiler.names import distinct
-from ullgram.compiler.vocabulary import UNKNOWN_WORD
 from ullgram.corpus.tokeniser import Tokeniser
 from ullgram.dictionary.model import (
     LENGTH_LIMIT,
@@ -24,6 +22,8 @@ from ullgram.grammar.model import (
     Rule,
     WordClass,
 )
+from ullgram.lexicon.names import distinct
+from ullgram.lexicon.vocabulary import UNKNOWN_WORD
 
 
 @gc_paused()

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import regex
 
 from ullgram.compiler.expression import MAX_DISJUNCTS, Disjunct, Expression, cheapest_disjuncts
-from ullgram.compiler.vocabulary import UNKNOWN_WORD
 from ullgram.corpus.tokeniser import fold_quotes
 from ullgram.dictionary.model import Dictionary, Entry, Place, Word
+from ullgram.lexicon.vocabulary import UNKNOWN_WORD
 
 REGEX_SECONDS = 1
 

@@ -5,8 +5,8 @@ from ullgram.linkparser.generator import generate_sentences
 from ullgram.linkparser.guessing import guessing_any_class
 from ullgram.linkparser.library import LibraryMissingError, library_version
 from ullgram.linkparser.parser import Disjunct, Parser, parse_sentences
-from ullgram.linkparser.results import Linkage, ParseResult, ParseSettings, Status
 from ullgram.linkparser.writers import format_result
+from ullgram.parser.results import Linkage, ParseResult, ParseSettings, Status
 
 __all__ = [
     "Disjunct",

@@ -10,7 +10,7 @@ from typing import Any
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, NO_HEAD, WALL, Link, Sentence
 from ullgram.errors import UllgramError
 from ullgram.linkparser.library import MessageHandler, library
-from ullgram.linkparser.results import Linkage, ParseResult, ParseSettings, Span, Status
+from ullgram.parser.results import Linkage, ParseResult, ParseSettings, Span, Status
 
 MAX_WORDS = 253  # the library's, walls included
 MAX_SENTENCE_CHARACTERS = 20_000

@@ -9,8 +9,8 @@ from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.linkparser.dictionaries import dictionary_files, dictionary_folder, temporary_copy
 from ullgram.linkparser.pool import Pool
-from ullgram.linkparser.results import ParseResult, ParseSettings, Status
 from ullgram.parallel import map_shards, on_cluster, worker_count
+from ullgram.parser.results import ParseResult, ParseSettings, Status
 
 SHARD_SENTENCES = 250
 SUBSCRIPT_MARK = "\x03"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ullgram.errors import UllgramError
-from ullgram.linkparser.results import ParseSettings, Status
+from ullgram.parser.results import ParseSettings, Status
 
 QUEUED = 8  # sentences that a worker holds, so that it never waits for the next
 AHEAD = 20_000  # answers held back while an earlier sentence is still being parsed

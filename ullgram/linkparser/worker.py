@@ -17,7 +17,7 @@ from typing import Any
 
 from ullgram.errors import UllgramError
 from ullgram.linkparser.engine import Engine
-from ullgram.linkparser.results import ParseSettings
+from ullgram.parser.results import ParseSettings
 
 MAX_MEMORY_BYTES = 8 << 30  # past it, a sentence crashes its worker and not the machine
 

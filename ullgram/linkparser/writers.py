@@ -5,7 +5,7 @@ import json
 from ullgram.corpus.conllu import format_conllu
 from ullgram.corpus.diagram import draw_diagram
 from ullgram.corpus.ull import format_ull
-from ullgram.linkparser.results import Linkage, ParseResult
+from ullgram.parser.results import Linkage, ParseResult
 
 
 def format_result(result: ParseResult, form: str = "diagram", width: int | None = None) -> str:

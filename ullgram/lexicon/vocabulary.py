@@ -6,9 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from ullgram.compiler.costs import SenseCosts, Senses
-from ullgram.compiler.lexicon import Lexicon
-from ullgram.compiler.summary import Summary
 from ullgram.corpus.tokeniser import (
     DOUBLE_QUOTES,
     SINGLE_QUOTES,
@@ -20,6 +17,9 @@ from ullgram.corpus.tokeniser import (
     keeping_patterns,
 )
 from ullgram.grammar.model import WALL_CLASS
+from ullgram.lexicon.costs import SenseCosts, Senses
+from ullgram.lexicon.model import Lexicon
+from ullgram.lexicon.summary import Summary
 from ullgram.limits import MAX_TOKEN_BYTES
 
 UNKNOWN_WORD = "<UNKNOWN-WORD>"

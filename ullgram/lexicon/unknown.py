@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from statistics import median_low
 from typing import NamedTuple
 
-from ullgram.compiler.costs import SenseCosts, Senses
-from ullgram.compiler.lexicon import Lexicon
-from ullgram.compiler.settings import CompileSettings
-from ullgram.compiler.summary import Summary
 from ullgram.grammar.model import Shape, UnknownRule
+from ullgram.lexicon.costs import SenseCosts, Senses
+from ullgram.lexicon.model import Lexicon
+from ullgram.lexicon.settings import CompileSettings
+from ullgram.lexicon.summary import Summary
 
 MOST_CLASSES = 4
 LEAST_SHARE = 0.05  # of the count of a shape's commonest class

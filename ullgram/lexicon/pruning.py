@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from math import exp
 
-from ullgram.compiler.lexicon import LINK_SHIFT, MULTI, RIGHT, Connectors, Lexicon, Weight
-from ullgram.compiler.settings import CompileSettings
-from ullgram.compiler.summary import Summary
+from ullgram.lexicon.model import LINK_SHIFT, MULTI, RIGHT, Connectors, Lexicon, Weight
+from ullgram.lexicon.settings import CompileSettings
+from ullgram.lexicon.summary import Summary
 
 WORDLESS = "classes without words"
 UNMATED = "connectors without a mate"

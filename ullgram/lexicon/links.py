@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from ullgram.compiler.lexicon import (
+from ullgram.grammar.model import WALL_CLASS, Alternative, Connector, Grammar, Target, WordClass
+from ullgram.lexicon.model import (
     LINK_SHIFT,
     MULTI,
     RIGHT,
@@ -14,9 +15,8 @@ from ullgram.compiler.lexicon import (
     Weight,
     gathered,
 )
-from ullgram.compiler.pairing import Pair, pair_classes
-from ullgram.compiler.summary import Summary
-from ullgram.grammar.model import WALL_CLASS, Alternative, Connector, Grammar, Target, WordClass
+from ullgram.lexicon.pairing import Pair, pair_classes
+from ullgram.lexicon.summary import Summary
 
 
 def assign_links(grammar: Grammar, summary: Summary, all_senses: bool = False) -> Lexicon:

@@ -9,9 +9,9 @@ word's likeliest sense.
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from ullgram.compiler.summary import Summary
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Connector, Target, WordClass
+from ullgram.lexicon.summary import Summary
 
 LONGEST_CHAIN = 64  # of pairs that share a link type
 MAX_OPTIONS = 10_000_000  # over all classes' connectors, of the senses that each could mean

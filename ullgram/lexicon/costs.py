@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from math import log, log2
 
-from ullgram.compiler.lexicon import Connectors, Factor, Lexicon
-from ullgram.compiler.settings import Costs
-from ullgram.compiler.summary import Summary
+from ullgram.lexicon.model import Connectors, Factor, Lexicon
+from ullgram.lexicon.settings import Costs
+from ullgram.lexicon.summary import Summary
 
 # The library takes no cost of 100, and its cutoff tests a sense's cost plus an alternative's.
 COST_CUTOFF = 99

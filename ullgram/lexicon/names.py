@@ -9,8 +9,8 @@ from string import ascii_uppercase
 
 from anyascii import anyascii
 
-from ullgram.compiler.costs import Senses
-from ullgram.compiler.lexicon import LINK_SHIFT, MULTI, RIGHT, Lexicon
+from ullgram.lexicon.costs import Senses
+from ullgram.lexicon.model import LINK_SHIFT, MULTI, RIGHT, Lexicon
 
 LONGEST_PART = 16
 MOST_PARTS = 4

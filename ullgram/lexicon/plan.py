@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from ullgram.compiler.costs import SenseCosts, set_costs
-from ullgram.compiler.lexicon import Lexicon
-from ullgram.compiler.links import assign_links, merge_alike
-from ullgram.compiler.pruning import drop_unlinkable, prune
-from ullgram.compiler.settings import CompileSettings
-from ullgram.compiler.summary import Summary
-from ullgram.compiler.unknown import Guesses, choose_guesses
-from ullgram.compiler.vocabulary import Vocabulary, gather_vocabulary
 from ullgram.corpus.tokeniser import Tokeniser
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
+from ullgram.lexicon.costs import SenseCosts, set_costs
+from ullgram.lexicon.links import assign_links, merge_alike
+from ullgram.lexicon.model import Lexicon
+from ullgram.lexicon.pruning import drop_unlinkable, prune
+from ullgram.lexicon.settings import CompileSettings
+from ullgram.lexicon.summary import Summary
+from ullgram.lexicon.unknown import Guesses, choose_guesses
+from ullgram.lexicon.vocabulary import Vocabulary, gather_vocabulary
 
 
 @dataclass

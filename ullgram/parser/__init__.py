@@ -1,0 +1,1 @@
+"""The built-in parser, which needs no Link Grammar library; and what any parser gives."""
