@@ -19,8 +19,8 @@ from ullgram.grammar.model import (
     Target,
     WordClass,
 )
+from ullgram.grammar.unknown import unknown_rules
 from ullgram.learn.builders.names import distinct_names
-from ullgram.learn.classes.shapes import unknown_rules
 from ullgram.learn.core.clustering import NO_CLASS, Clustering
 from ullgram.learn.core.sections import Sections
 from ullgram.learn.core.sequences import distinct_runs
