@@ -11,7 +11,9 @@ from ullgram.parallel import serial_blas
 Dense = NDArray[np.floating]
 
 MOST_DENSE_SIDE = 2000  # up to here, a whole eigendecomposition beats iteration
-KMEANS_ROUNDS = 50
+TOLERANCE = 1e-4  # of a singular value that is found by iteration
+NEGLIGIBLE = 1e-5  # of the largest singular value
+FIRST_CENTRES = 10  # tried in all: with few clusters, one start is a gamble
 
 
 def unit_rows(matrix: Any) -> Any:
@@ -26,47 +28,37 @@ def leading_components(matrix: Any, count: int) -> tuple[Dense, Dense]:
 
     Each vector's largest entry is positive.
     """
-    from scipy.sparse.linalg import LinearOperator, eigsh
+    if min(matrix.shape) > max(MOST_DENSE_SIDE, 2 * count):
+        from scipy.sparse.linalg import svds
 
-    tall = matrix.shape[0] > matrix.shape[1]
-    wide = matrix.T if tall else matrix
-    side = wide.shape[0]
-    if side <= max(MOST_DENSE_SIDE, 2 * count):
-        products = wide @ wide.T
-        values, vectors = np.linalg.eigh(products.toarray() if issparse(products) else products)
+        start = np.random.default_rng(0).random(min(matrix.shape))
+        vectors, values, _ = svds(matrix, count, tol=TOLERANCE, v0=start)
     else:
-        operator = LinearOperator((side, side), lambda row: wide @ (wide.T @ row), dtype=float)
-        start = np.random.default_rng(0).random(side)
-        values, vectors = eigsh(operator, count, v0=start, tol=1e-8)
-    order = np.argsort(-values)[:count]
-    order = order[values[order] > 1e-10 * values.max()]
-    values, vectors = np.sqrt(values[order]), vectors[:, order]
-    if tall:
-        vectors = matrix @ vectors / values
+        vectors, values = _from_shorter_side(matrix, count)
+    order = np.argsort(-values)[: np.count_nonzero(values > NEGLIGIBLE * values.max())]
+    vectors = vectors[:, order]
     largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(len(order))]
-    return vectors * np.sign(largest), values
+    return vectors * np.sign(largest), values[order]
+
+
+def _from_shorter_side(matrix: Any, count: int) -> tuple[Dense, Dense]:
+    is_tall = matrix.shape[0] > matrix.shape[1]
+    square = matrix.T @ matrix if is_tall else matrix @ matrix.T
+    square = square.toarray() if issparse(square) else square
+    vectors, squares, _ = np.linalg.svd(square, hermitian=True)
+    vectors = vectors[:, :count]
+    return unit_rows((matrix @ vectors).T).T if is_tall else vectors, np.sqrt(squares[:count])
 
 
 @serial_blas()
 def kmeans(points: Dense, count: int, seed: int) -> NDArray[np.int32]:
-    """Lloyd's algorithm from a k-means++ start. Clusters are numbered by their first point."""
-    random = np.random.default_rng(seed)
-    points = points.astype(np.float32)
-    squares = (points * points).sum(axis=1)
-    chosen: list[int] = []
-    distances = np.ones(len(points))
-    while len(chosen) < count and distances.max() > 1e-5 * squares.max():
-        chosen.append(random.choice(len(points), p=distances / distances.sum()))
-        new = np.maximum(squares + squares[chosen[-1]] - 2 * points @ points[chosen[-1]], 0)
-        distances = np.minimum(distances, new) if len(chosen) > 1 else new.astype(float)
-    centres, labels = points[chosen], np.zeros(0, np.intp)
-    for _ in range(KMEANS_ROUNDS):
-        nearest = (points @ centres.T - (centres * centres).sum(axis=1) / 2).argmax(axis=1)
-        if np.array_equal(nearest, labels):
-            break
-        labels = np.unique(nearest, return_inverse=True)[1]
-        centres = (membership(labels) @ points / np.bincount(labels)[:, None]).astype(np.float32)
-    return numbered_in_order(labels)
+    """Up to `count` clusters, numbered by their first point."""
+    from scipy.cluster import vq
+
+    distinct = np.unique(points, axis=0)  # so that no two first centres are the same
+    count, random = min(count, len(distinct)), np.random.default_rng(seed)
+    centres, _ = vq.kmeans(distinct, count, max(1, FIRST_CENTRES // count), seed=random)
+    return numbered_in_order(vq.vq(points, centres)[0])
 
 
 def membership(labels: NDArray[np.integer]) -> csr_array:
