@@ -43,12 +43,16 @@ def sections_of():
 def entries_of():
     """The reverse, with the first class called C."""
 
+    def disjunct(sections, number):
+        connectors = sections.connectors[sections.starts[number] : sections.starts[number + 1]]
+        return " ".join(sections.words[c >> 1] + "-+"[c & 1] for c in connectors)
+
     def spell(sections):
         entries, cells = {}, sections.counts.tocoo()
         for row, column, count in zip(cells.row, cells.col, cells.data, strict=True):
             word, disjunct = (
                 text.replace("<class 0>", "C")
-                for text in (sections.words[row], sections.disjunct(column))
+                for text in (sections.words[row], disjunct(sections, column))
             )
             entries.setdefault(word, {})[disjunct] = round(float(count), 9)
         return entries

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ullgram.cli._settings import assignments
+
 if TYPE_CHECKING:
     from ullgram.calibrate import RandomSettings
 
@@ -32,11 +34,12 @@ vary_option = click.option(
     "--vary",
     metavar="PARAMETER=VALUE",
     multiple=True,
+    callback=assignments,
     help="Change a parameter of the random grammar, such as num_classes=20.",
 )
 
 
-def random_settings(preset: str, vary: tuple[str, ...]) -> "RandomSettings":
+def random_settings(preset: str, vary: dict[str, str]) -> "RandomSettings":
     from dataclasses import asdict
 
     from ullgram.calibrate import RANDOM_PRESETS, RandomSettings
@@ -44,10 +47,5 @@ def random_settings(preset: str, vary: tuple[str, ...]) -> "RandomSettings":
 
     if preset not in RANDOM_PRESETS:
         raise unknown_name("random preset", preset, RANDOM_PRESETS)
-    values = asdict(RANDOM_PRESETS[preset])
-    for change in vary:
-        name, sign, value = change.partition("=")
-        if not sign:
-            raise click.BadParameter(f"{change!r} is not PARAMETER=VALUE", param_hint="--vary")
-        values[name.replace("-", "_")] = value
-    return make_options(RandomSettings, "random", values)
+    changes = {name.replace("-", "_"): value for name, value in vary.items()}
+    return make_options(RandomSettings, "random", asdict(RANDOM_PRESETS[preset]) | changes)

@@ -14,10 +14,12 @@ from ullgram.cli._scoring import print_json
 from ullgram.overwriting import note_output
 
 
-def _assignments(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def assignments(
+    _: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str]:
     for value in values:
         if "=" not in value:
-            raise click.BadParameter(f"{value!r} is not STAGE.OPTION=VALUE")
+            raise click.BadParameter(f"{value!r} is not {option.metavar}")
     return {key.strip(): text for key, _, text in (value.partition("=") for value in values)}
 
 
@@ -26,7 +28,7 @@ set_option = click.option(
     "changes",
     metavar="STAGE.OPTION=VALUE",
     multiple=True,
-    callback=_assignments,
+    callback=assignments,
     help="Change an option; see `ullgram learn --list`.",
 )
 

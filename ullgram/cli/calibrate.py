@@ -58,7 +58,7 @@ def _picture(_: click.Context, __: click.Parameter, path: str | None) -> str | N
 def command(
     grammar: str | None,
     random: str | None,
-    vary: tuple[str, ...],
+    vary: dict[str, str],
     seeds: int,
     plot: str | None,
     as_json: bool,

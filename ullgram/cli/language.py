@@ -48,7 +48,7 @@ def compare(training: str | None, as_json: bool, **arguments: Any) -> None:
 @vary_option
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write to this file.")
 @seed_option
-def random(preset: str, vary: tuple[str, ...], output: str | None, seed: int) -> None:
+def random(preset: str, vary: dict[str, str], output: str | None, seed: int) -> None:
     """Print a random grammar as .ulg, with its measured ambiguity.
 
     PRESET is unambiguous (the default), senses, overlapping, original or mixed.

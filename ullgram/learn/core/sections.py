@@ -60,10 +60,6 @@ class Sections:
         totals = self.word_totals[:-1]
         return np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)][:count]
 
-    def disjunct(self, number: int) -> str:
-        connectors = self.connectors[self.starts[number] : self.starts[number + 1]]
-        return " ".join(self.words[c >> 1] + "-+"[c & 1] for c in connectors)
-
     def keeping(self, kept: NDArray[np.bool_]) -> Self:
         """Only these entries of `counts`, and only the disjuncts that they use."""
         columns = self.counts.indices[kept]

@@ -12,15 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
-from ullgram.corpus.arrays import Corpus
+from ullgram.corpus.arrays import Corpus, Shard
 from ullgram.learn.core.sequences import grouped
 from ullgram.learn.core.sums import summed
 from ullgram.learn.options import Checked, Positive
 from ullgram.learn.published.planar import MAX_POINTS, expected_links
 from ullgram.parallel import map_shards
 from ullgram.progress import track
-
-Shard = tuple[NDArray[np.int32], NDArray[np.int64]]
 
 
 @dataclass(frozen=True)

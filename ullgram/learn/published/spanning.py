@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from ullgram.corpus.arrays import Corpus, Parses, offsets_of
+from ullgram.corpus.arrays import Corpus, Parses, Shard, offsets_of
 from ullgram.errors import UllgramError
 from ullgram.learn.core.sequences import grouped
 from ullgram.learn.options import Amount, Checked, Positive
 from ullgram.learn.published import spanning_kernel as kernel
-from ullgram.learn.published.pairs import Shard, pair_information, with_walls
+from ullgram.learn.published.pairs import pair_information, with_walls
 from ullgram.limits import MAX_SENTENCE_TOKENS
 from ullgram.parallel import map_shards
 from ullgram.progress import track

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ullgram.corpus.arrays import Corpus
+from ullgram.corpus.arrays import Corpus, Shard
 from ullgram.corpus.tokeniser import is_punctuation
 from ullgram.errors import UllgramError
 from ullgram.learn.core.clustering import NO_CLASS
@@ -16,7 +16,6 @@ from ullgram.learn.core.linear import kmeans, leading_components, unit_rows
 from ullgram.learn.core.sequences import grouped
 from ullgram.learn.core.sums import summed
 from ullgram.learn.options import Checked, Count, Positive
-from ullgram.learn.published.pairs import Shard
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
