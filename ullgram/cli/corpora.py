@@ -9,16 +9,18 @@ def command(names: tuple[str, ...]) -> None:
     A public corpus is downloaded once, unless it is in the folder that ULLGRAM_DATA names.
     """
     from ullgram.corpus.catalogue import corpus_paths, load_catalogue
+    from ullgram.tables import Table
 
     if names:
         click.echo("\n".join(map(str, corpus_paths(names))))
         return
     catalogue = load_catalogue()
-    width = max(map(len, [*catalogue.corpora, *catalogue.groups]))
+    table = Table("", ["Name", "About"])
     for name, entry in catalogue.corpora.items():
-        click.echo(f"{name:{width}}  {entry.about}")
+        table.rows.append([name, entry.about])
         if entry.url:
             state = "on this machine" if entry.local_files() else "not fetched yet"
-            click.echo(f"{'':{width}}    {entry.credit}. {entry.licence}. ({state})")
-    for name, members in catalogue.groups.items():
-        click.echo(f"{name:{width}}  All of: {' '.join(members)}")
+            size = entry.size and f"; {entry.size} to download"
+            table.rows.append(["", f"  {entry.credit}. {entry.licence}. ({state}{size})"])
+    table.rows += [[name, f"All of: {' '.join(each)}"] for name, each in catalogue.groups.items()]
+    click.echo(table.as_text())

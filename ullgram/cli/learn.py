@@ -1,11 +1,11 @@
 """ullgram learn"""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from ullgram.cli._options import encoding_option, worker_options
+from ullgram.cli._options import reading_options, worker_options
 from ullgram.cli._settings import settings_options
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def _list_methods(context: click.Context, _: click.Parameter, wanted: bool) -> N
     from ullgram.errors import UllgramError
     from ullgram.learn import PRESETS, find_stage, stage_names
     from ullgram.learn.engine.registry import BUILT_IN
-    from ullgram.learn.options import spelled
+    from ullgram.settings import spelled
 
     def described(name: str, summary: str, options: type) -> list[tuple[str, str]]:
         defaults = (f"{field.name}={spelled(field.default)}" for field in fields(options))
@@ -47,7 +47,7 @@ def _list_methods(context: click.Context, _: click.Parameter, wanted: bool) -> N
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="DIR", required=True, help="The dictionary folder.")
 @settings_options
-@encoding_option
+@reading_options
 @worker_options
 @click.option(
     "--list",
@@ -57,7 +57,7 @@ def _list_methods(context: click.Context, _: click.Parameter, wanted: bool) -> N
     callback=_list_methods,
     help="List the presets, stages and options.",
 )
-def command(inputs: tuple[str, ...], output: str, settings: "Settings", encoding: str) -> None:
+def command(inputs: tuple[str, ...], output: str, settings: "Settings", **reading: Any) -> None:
     """Learn a grammar and compile it for link-parser.
 
     Each INPUT is a file or folder of text, .ull or .conllu, a name from `ullgram corpora`, - for
@@ -66,7 +66,7 @@ def command(inputs: tuple[str, ...], output: str, settings: "Settings", encoding
     """
     from ullgram.experiment import learn_dictionary
 
-    learned = learn_dictionary(inputs, output, settings, encoding)
+    learned = learn_dictionary(inputs, output, settings, **reading)
     if learned.sentences:
         read = f"Read {learned.sentences:,} sentences, {learned.tokens:,} tokens"
         skipped = f"; skipped {learned.skipped:,} that were past a limit"

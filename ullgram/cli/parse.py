@@ -1,16 +1,18 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from itertools import repeat
+from os.path import isdir, isfile
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ullgram.cli._arguments import as_typed
-from ullgram.cli._options import encoding_option, worker_options
-from ullgram.cli._scoring import diagram_width, layout_option, parse_options
+from ullgram.cli._options import reading_options, worker_options
+from ullgram.cli._scoring import diagram_width, parse_options
 
 if TYPE_CHECKING:
+    from ullgram.corpus.sentence import Sentence
     from ullgram.linkparser import ParseResult, ParseSettings
 
 FORMS = ("diagram", "ull", "conllu", "jsonl")
@@ -30,8 +32,7 @@ FORMS = ("diagram", "ull", "conllu", "jsonl")
 )
 @click.option("--guess/--no-guess", default=True, help="Guess unknown words, or leave them.")
 @parse_options
-@layout_option
-@encoding_option
+@reading_options
 @worker_options
 def command(
     dictionary: str,
@@ -47,48 +48,86 @@ def command(
     DICT is a dictionary folder, a .ulg file, a shipped grammar (english) or a Link Grammar
     language (en).
     """
-    from ullgram.files import STANDARD_INPUT, replacing, suffix_of
+    from ullgram.files import STANDARD_INPUT, suffix_of
     from ullgram.linkparser import dictionary_folder, format_result, parse_sentences
+    from ullgram.overwriting import note_output
     from ullgram.progress import track
 
     if words and corpora:
         raise click.UsageError("give a sentence or --input, not both")
-    if words and not "".join(words).strip():
-        raise click.UsageError("the sentence is empty")
+    output = None if output == STANDARD_INPUT else output
+    if output:
+        note_output(output)
     folder = dictionary_folder(dictionary)
     results: Iterable[ParseResult]
-    if words:
-        results = parse_sentences(folder, [as_typed(" ".join(words))], parsing)
-    elif not corpora and not output and sys.stdin.isatty():
-        results = _typed(dictionary, parsing)
+    given: Iterable[Sentence | None]
+    if not (words or corpora or output) and sys.stdin.isatty():
+        results, given = _typed(dictionary, parsing), repeat(None)
     else:
-        from ullgram.evaluate.corpora import load_corpora
+        from ullgram.corpus.sentence import text_to_parse
 
-        loaded = load_corpora(corpora or STANDARD_INPUT, **reading)
-        inputs = {path for corpus in loaded for path in corpus.paths} - {STANDARD_INPUT}
-        if output and Path(output).resolve() in {Path(path).resolve() for path in inputs}:
-            raise click.UsageError(f"{output} is also the input; name another output")
-        texts = [sentence.text for corpus in loaded for sentence in corpus.sentences]
-        results = _tallied(parse_sentences(folder, texts, parsing))
-        if output or not sys.stdout.isatty():
-            results = track(results, "Parsing", len(texts))
+        given = sentences = _sentences(words, corpora or (STANDARD_INPUT,), dictionary, reading)
+        results = parse_sentences(folder, list(map(text_to_parse, sentences)), parsing)
+        if not words:
+            results = _tallied(results)
+            if output or not sys.stdout.isatty():
+                results = track(results, "Parsing", len(sentences))
     named = suffix_of(output or "")[1:]
     form = form or (named if named in FORMS else "diagram")
-    if not output or output == STANDARD_INPUT:
-        width = diagram_width()
-        for result in results:
-            click.echo(format_result(result, form, width), nl=False)
-        return
-    with replacing(output) as stream, _compressed(stream, output) as target:
-        for result in results:
-            target.write(format_result(result, form).encode(errors="replace"))
+    width = None if output else diagram_width()
+    _put_out(
+        (
+            format_result(result, form, width, number, sentence)
+            for number, (result, sentence) in enumerate(zip(results, given, strict=False), 1)
+        ),
+        output,
+    )
 
 
-def _compressed(stream: Any, name: str) -> Any:
+def _sentences(
+    words: tuple[str, ...], corpora: tuple[str, ...], dictionary: str, reading: dict[str, Any]
+) -> list["Sentence"]:
+    from ullgram.corpus.sentence import Sentence, sentence_of_tokens
+
+    if not words:
+        from ullgram.evaluate.corpora import load_corpora
+
+        loaded = load_corpora(corpora, dictionaries=[dictionary], **reading)
+        return [sentence for corpus in loaded for sentence in corpus.with_starred()]
+    if not (text := as_typed(" ".join(words))).strip():
+        raise click.UsageError("the sentence is empty")
+    if all(_names_file(word) for word in words):
+        raise click.UsageError(f"to parse the text in {words[0]}, give it as `-i {words[0]}`")
+    return [sentence_of_tokens(text.split()) if reading["layout"] == "tokens" else Sentence(text)]
+
+
+def _names_file(word: str) -> bool:
+    """A sentence of one word may happen to be the name of a folder."""
+    return isfile(word) or word == "-" or ("/" in word and isdir(word))  # noqa: PTH112, PTH113
+
+
+def _put_out(blocks: Iterable[str], output: str | None) -> None:
     from contextlib import nullcontext
     from gzip import GzipFile
+    from pathlib import Path
 
-    return GzipFile("", "wb", 6, stream, 0) if name.lower().endswith(".gz") else nullcontext(stream)
+    from ullgram.files import COMPRESSIONS, replacing
+
+    if not output:
+        for block in blocks:
+            sys.stdout.write(block)
+        sys.stdout.flush()
+        return
+    with replacing(output) as stream:
+        suffix = Path(output).suffix.lower()
+        target: Any = nullcontext(stream)
+        if suffix == ".gz":  # without a name or a time, so that equal parses give equal files
+            target = GzipFile("", "wb", 6, stream, 0)
+        elif suffix in COMPRESSIONS:
+            target = COMPRESSIONS[suffix].open(stream, "wb")
+        with target as opened:
+            for block in blocks:
+                opened.write(block.encode(errors="replace"))
 
 
 def _typed(dictionary: str, parsing: "ParseSettings") -> Iterator["ParseResult"]:

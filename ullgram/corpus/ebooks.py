@@ -14,7 +14,7 @@ _LEFT_OUT_TAGS = {"header", "hgroup", "table", "figure", "aside"}
 _LEFT_OUT_TYPES = {"noteref", "title", "z3998:poem", "z3998:verse", "z3998:song", "z3998:hymn"}
 
 
-def book_text(archive: Path) -> str:
+def book_text(archive: Path, name: str = "") -> str:
     """Body matter in reading order, a paragraph a line: no headings, verse, tables or notes."""
     try:
         with tarfile.open(archive) as tar:
@@ -23,17 +23,19 @@ def book_text(archive: Path) -> str:
                 for member in tar
                 if member.name.endswith((".opf", ".xhtml")) and (stream := tar.extractfile(member))
             }
-        (package_name,) = (name for name in files if name.endswith("/src/epub/content.opf"))
+        (package_name,) = (file for file in files if file.endswith("/src/epub/content.opf"))
         package = ElementTree.fromstring(files[package_name])
         places = {item.get("id"): item.attrib["href"] for item in package.findall(".//{*}item")}
         lines = []
         for reference in package.findall(".//{*}itemref"):
-            name = posixpath.join(posixpath.dirname(package_name), places[reference.get("idref")])
-            for body in ElementTree.fromstring(files[name]).findall("{*}body"):
+            page = posixpath.join(posixpath.dirname(package_name), places[reference.get("idref")])
+            for body in ElementTree.fromstring(files[page]).findall("{*}body"):
                 if "bodymatter" in body.get(_EPUB_TYPE, ""):
                     lines += [f"{paragraph}\n" for paragraph in _paragraphs(body) if paragraph]
     except (tarfile.TarError, EOFError, ElementTree.ParseError, KeyError, ValueError) as error:
-        raise InputError(f"not a whole Standard Ebooks archive ({error})", archive) from None
+        raise InputError(
+            f"not a whole Standard Ebooks archive ({error})", name or archive
+        ) from None
     return "".join(lines)
 
 

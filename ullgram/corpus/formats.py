@@ -1,26 +1,77 @@
-"""Parse files in any format: telling which, and reading them."""
+"""Telling a file's format, and reading the formats that hold parses."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
-from ullgram.corpus.conllu import format_conllu, looks_like_conllu, read_conllu
+from ullgram.corpus.conllu import looks_like_conllu, read_conllu
+from ullgram.corpus.conllu_writer import format_conllu
 from ullgram.corpus.sentence import Sentence
+from ullgram.corpus.tables import is_tabbed_table
 from ullgram.corpus.ull import format_ull, looks_like_ull, read_ull
 from ullgram.errors import InputError
 from ullgram.files import StrPath, read_text, suffix_of
 
 __all__ = ["format_conllu", "format_of", "format_ull", "parses_in", "read_parses"]
 
-Format = Literal["text", "batch", "ull", "conllu"]
+Format = Literal[
+    "text",
+    "batch",
+    "ull",
+    "conllu",
+    "csv",
+    "tsv",
+    "json",
+    "html",
+    "xml",
+    "markdown",
+    "wiki",
+    "chat",
+]
 
-_SUFFIXES: dict[str, Format] = {".batch": "batch", ".ull": "ull", ".conllu": "conllu"}
+PARSE_FORMATS = ("ull", "conllu")
+TOP_CHARACTERS = 20_000
+
+_SUFFIXES: dict[Format, str] = {
+    "batch": ".batch",
+    "ull": ".ull",
+    "conllu": ".conllu .conllup .conll .conllx .cupt",
+    "csv": ".csv",
+    "tsv": ".tsv .tab",
+    "json": ".jsonl .ndjson .json",
+    "html": ".html .htm .xhtml",
+    "markdown": ".md .markdown",
+    "chat": ".cha",
+}
+# These formats announce themselves, so that they are known in a pipe or without a suffix.
+_OPENINGS: dict[Format, re.Pattern[str]] = {
+    "wiki": re.compile(r"<doc\s"),
+    "html": re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html|body|p>)", re.I),
+    "xml": re.compile(r"<\?xml|<TEI"),
+    "json": re.compile(r'(\[\s*)?\{\s*"'),
+    "chat": re.compile(r"@(UTF8|Begin)\b"),
+    "csv": re.compile(r'(?=.*,)("?\w*"?,)*"?(text|sentence)"?(,"?\w+"?)*\n', re.I),
+}
 
 
 def format_of(path: StrPath, text: str) -> Format:
-    """By suffix, or else by the top of the file: parses are often saved as `.txt`, or piped."""
-    if named := _SUFFIXES.get(suffix_of(path)):
-        return named
-    return "conllu" if looks_like_conllu(text) else "ull" if looks_like_ull(text) else "text"
+    """By suffix, or else by the top of the file."""
+    for named, suffixes in _SUFFIXES.items():
+        if suffix_of(path) in suffixes.split():
+            return "conllu" if named == "tsv" and looks_like_conllu(_top(text)) else named
+    top = _top(text)
+    for announced, opening in _OPENINGS.items():
+        if opening.match(top):
+            return announced
+    if looks_like_conllu(top):
+        return "conllu"
+    if looks_like_ull(top):
+        return "ull"
+    return "xml" if suffix_of(path) == ".xml" else "tsv" if is_tabbed_table(top) else "text"
+
+
+def _top(text: str) -> str:
+    return text[: text.find("\n", TOP_CHARACTERS) + 1 or None].lstrip()
 
 
 def read_parses(path: StrPath, encoding: str = "utf-8") -> Iterator[Sentence]:

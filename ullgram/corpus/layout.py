@@ -1,91 +1,127 @@
-"""From the lines of a text file to its paragraphs, however it was wrapped."""
+"""From the lines of plain text to its paragraphs, however it was wrapped or numbered."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
+from ullgram.corpus.gutenberg import text_ranges
+from ullgram.corpus.passage import Layout, LeftOut, Passage
 from ullgram.corpus.tokeniser import STOPS
 
-SAMPLED_LINES = 20_000
-WRAP_WIDTHS = range(20, 161)
+SAMPLED_LINES = 2_000
+WRAP_WIDTHS = range(20, 501)
 LIST_CAPITALS = 0.75  # the share of lines that start with a capital, in a list of sentences
 FULL_LINE = 0.75  # of the width: text wrapped by hand or around long words is ragged
+NEARLY_ALL = 0.8  # of the lines: a title or a heading may differ from the rest
 
 _STOP = f"[{re.escape(''.join(sorted(STOPS)))}]"
 _ENDS_SENTENCE = re.compile(rf"{_STOP}\W*$")
 _HOLDS_STOP = re.compile(rf"{_STOP}\W*(\s|$)")
-_HEADER_END = re.compile(r"\*\*\* ?START OF (THE|THIS) PROJECT GUTENBERG[^*]*\*\*\*", re.I)
-_FOOTER_START = re.compile(
-    r"\n *(\*\*\* ?END OF (THE|THIS) PROJECT GUTENBERG|End of (the )?Project Gutenberg)", re.I
-)
+_COMMENT = re.compile(r"#(?!\w)")  # not #MeToo or #1
+_ITEM = re.compile(r"(?:[-*+•]|\(?\d{1,9}[.):]|\[\d{1,9}\]|(?P<bare>\d{1,12}))\s+(?=\S)")
+_BROKEN_WORD = re.compile(r"\w-$")
+
+Numbered = list[tuple[int, str]]
 
 
-def unwrap(text: str) -> Iterator[tuple[int, str]]:
-    """Each paragraph, or line that stands alone, with its line number.
-
-    A Project Gutenberg header and footer are left out.
-    """
-    width = _wrap_width(text)
-    first_line, held = 0, list[str]()
-    for number, line in _body_lines(text):
-        if held and not (line and _is_full(held[-1], line, width)):
-            yield first_line, " ".join(held)
-            held = []
-        if line and not width:
-            yield number, line
-        elif line:
-            first_line = first_line if held else number
-            held.append(line)
-    if held:
-        yield first_line, " ".join(held)
+def plain_passages(text: str, layout: Layout, left_out: LeftOut) -> list[Passage]:
+    """A Project Gutenberg book is a passage apart from any text that was joined to it."""
+    lines = [line.strip() for line in text.split("\n")]
+    parts = [[(number + 1, lines[number]) for number in part] for part in text_ranges(lines)]
+    kept = sum(bool(line) for part in parts for _, line in part)
+    left_out["lines of Project Gutenberg's header and licence"] += sum(map(bool, lines)) - kept
+    return [_passage(_without_comments(part, left_out), layout) for part in parts]
 
 
-def is_wrapped(text: str) -> bool:
-    return _wrap_width(text) > 0
+def unwrapped(numbered: Numbered) -> Numbered | None:
+    """The paragraphs of hard-wrapped lines, or None if the lines are not wrapped."""
+    numbered = _single_spaced(numbered)
+    width = _wrap_width([line for _, line in numbered[:SAMPLED_LINES]])
+    return list(_paragraphs(numbered, width)) if width else None
 
 
-def _body_lines(text: str) -> Iterator[tuple[int, str]]:
-    number, counted = 1, 0
-    for start, end in _bodies(text):
-        number += text.count("\n", counted, start)
-        while start < end:
-            stop = text.find("\n", start, end)
-            stop = end if stop < 0 else stop
-            yield number, text[start:stop].strip()
-            start, number = stop + 1, number + 1
-        counted = start
+def _passage(numbered: Numbered, layout: Layout) -> Passage:
+    if layout == "tokens":
+        return Passage.of(numbered, layout)
+    if _is_list([line for _, line in numbered[:SAMPLED_LINES] if line]):
+        return Passage.of(((n, _without_marker(line)) for n, line in numbered), layout)
+    if layout != "lines" and (paragraphs := unwrapped(numbered)):
+        return Passage.of(paragraphs, "prose")
+    return Passage.of(numbered, layout)
 
 
-def _bodies(text: str) -> Iterator[tuple[int, int]]:
-    """What lies between each Project Gutenberg header and its footer; without a header, all."""
-    headers = list(_HEADER_END.finditer(text)) if "***" in text else []
-    if not headers:
-        yield 0, len(text)
-    for header, limit in zip(headers, [*(h.start() for h in headers[1:]), len(text)], strict=False):
-        footer = _FOOTER_START.search(text, header.end(), limit)
-        yield header.end(), footer.start() if footer else limit
+def _without_comments(numbered: Numbered, left_out: LeftOut) -> Numbered:
+    comments = {number for number, line in numbered if line[:1] == "#" and _COMMENT.match(line)}
+    left_out["comment lines"] += len(comments)
+    return [(n, "" if n in comments else line) for n, line in numbered] if comments else numbered
+
+
+def _is_list(lines: list[str]) -> bool:
+    """Whether the lines have bullets or numbers. Bare numbers must rise, as `3 dogs ran` won't."""
+    items = [item for item in map(_ITEM.match, lines) if item]
+    if len(items) < max(2, NEARLY_ALL * len(lines)):
+        return False
+    bare = [item for item in items if item["bare"]]
+    if 2 * len(bare) < len(items):
+        return True
+    rises = sum(int(one["bare"]) < int(other["bare"]) for one, other in pairwise(bare))
+    counts_things = sum(item.string[item.end()].islower() for item in bare)
+    return rises >= NEARLY_ALL * (len(bare) - 1) and (len(bare) > 9 or not counts_things)
+
+
+def _without_marker(line: str) -> str:
+    return line[item.end() :] if (item := _ITEM.match(line)) else line
+
+
+def _single_spaced(numbered: Numbered) -> Numbered:
+    """Where a blank line follows every line, only a second one parts paragraphs."""
+    top = [line for _, line in numbered[:SAMPLED_LINES]]
+    if sum(all(pair) for pair in pairwise(top)) > 0.02 * len(top):
+        return numbered
+    return [now for before, now in pairwise([(0, ""), *numbered]) if now[1] or not before[1]]
+
+
+def _paragraphs(numbered: Numbered, width: int) -> Iterator[tuple[int, str]]:
+    first, parts, previous = 0, list[str](), ""
+    for number, line in [*numbered, (0, "")]:
+        if previous and line and _runs_on(previous, line, width):
+            parts += (
+                [line] if previous[-1] == "-" and _BROKEN_WORD.search(previous) else [" ", line]
+            )
+        else:
+            yield first, "".join(parts)
+            first, parts = number, [line]
+        previous = line
+
+
+def _runs_on(line: str, following: str, width: int) -> bool:
+    return _is_full(line, following, width) or (following[0].islower() and line[-1].isalpha())
 
 
 def _is_full(line: str, following: str, width: int) -> bool:
     return len(line) + 1 + len(following.split(maxsplit=1)[0]) > FULL_LINE * width
 
 
-def _wrap_width(text: str) -> int:
+def _wrap_width(lines: list[str]) -> int:
     """The width that the text was wrapped to, or 0 if each line ends a sentence.
 
     Wrapped text uses stops, yet most of its longest lines break off without one. In a list of
     sentences, the longest lines have a stop as often as the others, or the lines that follow them
     start with a capital.
     """
-    lines = [line for _, line in islice(_body_lines(text), SAMPLED_LINES)]
     lengths = sorted(len(line) for line in lines if line)
     width = lengths[int(0.98 * len(lengths))] if lengths else 0
     if width not in WRAP_WIDTHS:
         return 0
     full = [pair for pair in pairwise(lines) if all(pair) and _is_full(pair[0], pair[1], width)]
-    broken_off = sum(not _ENDS_SENTENCE.search(line) for line, _ in full)
-    capitals = sum(following[0].isupper() for _, following in full)
+    broken_off = sum(not _ENDS_SENTENCE.search(line[-10:]) for line, _ in full)
+    capitals = sum(following[0].isupper() and not following.isupper() for _, following in full)
+    if broken_off <= 0.5 * len(full) or capitals >= LIST_CAPITALS * len(full):
+        return 0
     with_stop = sum(bool(_HOLDS_STOP.search(line)) for line in lines)
-    punctuated = with_stop >= max(0.5 * (len(lengths) - len(full)), 0.1 * len(lengths))
-    is_list = broken_off <= 0.5 * len(full) or capitals >= LIST_CAPITALS * len(full)
-    return width if punctuated and not is_list else 0
+    return width if with_stop >= max(0.5 * (len(lengths) - len(full)), 0.1 * len(lengths)) else 0
+
+
+def unwrap(text: str) -> Iterator[tuple[int, str]]:
+    for passage in plain_passages(text, "auto", LeftOut()):
+        yield from zip(passage.lines, passage.paragraphs, strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ullgram.corpus.arrays import Corpus, Parses, offsets_of
 from ullgram.corpus.casing import true_case
-from ullgram.corpus.sentence import Link, Sentence
+from ullgram.corpus.sentence import Link, Sentence, spaced_spans
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
 from ullgram.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_BYTES
 
@@ -71,7 +71,6 @@ def sentences_of(parses: Parses) -> Iterator[Sentence]:
     """The reverse of `parses_of`, with a space between tokens."""
     for number in range(len(parses.corpus)):
         tokens = parses.corpus.sentence(number)
-        starts = offsets_of([len(token) + 1 for token in tokens]).tolist()
         links = (
             Link(
                 int(parses.left[link]),
@@ -81,8 +80,7 @@ def sentences_of(parses: Parses) -> Iterator[Sentence]:
             )
             for link in range(*parses.link_starts[number : number + 2])
         )
-        spans = tuple((start, start + len(t)) for start, t in zip(starts, tokens, strict=False))
-        yield Sentence(" ".join(tokens), spans, tuple(links))
+        yield Sentence(" ".join(tokens), spaced_spans(tokens), tuple(links))
 
 
 def _has_long_token(text: str, tokens: list[str]) -> bool:

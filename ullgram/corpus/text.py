@@ -1,58 +1,89 @@
-"""Raw text to sentences of tokens. Each distinct string between spaces is split only once."""
+"""Passages of text to sentences: as they are spelled, or as a corpus of tokens."""
 
-from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import count
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import count, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.corpus.arrays import Corpus, concatenated_ranges, count_ids, offsets_of
+from ullgram.corpus.abbreviations import find_abbreviations
+from ullgram.corpus.arrays import Corpus, count_ids, offsets_of
+from ullgram.corpus.boundaries import Boundaries
 from ullgram.corpus.casing import true_case
-from ullgram.corpus.layout import unwrap
-from ullgram.corpus.sentence import Sentence
+from ullgram.corpus.chunks import ChunkTokens, Spellings, number_chunks
+from ullgram.corpus.documents import Reading, document_of, read_documents
+from ullgram.corpus.folders import corpus_files  # noqa: F401
+from ullgram.corpus.passage import Layout, LeftOut, Passage
+from ullgram.corpus.sentence import Sentence, sentence_of_tokens
 from ullgram.corpus.spelling import learn_tokeniser
-from ullgram.corpus.tokeniser import Tokeniser, is_punctuation, is_stop
-from ullgram.errors import InputError, UllgramError
-from ullgram.files import STANDARD_INPUT, StrPath, read_text
+from ullgram.corpus.tokeniser import Tokeniser, is_punctuation
+from ullgram.corpus.traits import Block, Traits
+from ullgram.errors import UllgramError
+from ullgram.files import StrPath
+from ullgram.garbage import gc_paused
 from ullgram.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_BYTES
-from ullgram.progress import track
+from ullgram.parallel import map_shards, on_cluster, using_workers
 
-BLOCK_CHUNKS = 1 << 20
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\ufeff"))  # soft hyphens; BOMs left by joining files
+BLOCK_CHARACTERS = 4_000_000
+PROSE_SENTENCES_PER_LINE = 1.5  # a list of sentences has stops inside a few of its lines
 
 
-def corpus_files(paths: Iterable[StrPath]) -> list[StrPath]:
-    """The files named, and those in the folders named: in order of name, hidden ones left out."""
-    files: list[StrPath] = []
-    for path in paths:
-        if path == STANDARD_INPUT or (Path(path).exists() and not Path(path).is_dir()):
-            files.append(path)
-            continue
-        if not Path(path).is_dir():
-            raise InputError("no such file or folder", path)
-        inside = [
-            file
-            for file in sorted(Path(path).rglob("*"))
-            if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)
-        ]
-        if not inside:
-            raise InputError("the folder holds no files", path)
-        files += inside
-    return files
+class Split(NamedTuple):
+    sentences: list[Sentence]
+    is_prose: bool  # the sentences are not the lines
+
+
+@gc_paused()
+def split_passages(passages: Sequence[Passage], abbreviations: Collection[str] = ()) -> list[Split]:
+    """`abbreviations` are a dictionary's. Those that the text itself shows are used as well."""
+    wanted = [passage for passage in passages if passage.layout in ("auto", "prose")]
+    text = _Text(wanted, abbreviations, keep_offsets=True)
+    cuts, is_prose = text.cuts(), iter(text.is_prose)
+    splits = []
+    for passage in passages:
+        numbered = zip(passage.lines, passage.paragraphs, strict=True)
+        if passage.layout == "tokens":
+            splits.append(Split([sentence_of_tokens(x.split(), n) for n, x in numbered], False))
+        elif passage.layout == "lines":
+            splits.append(Split([Sentence(x, line=n) for n, x in numbered], False))
+        else:
+            sentences = [
+                Sentence(" ".join(paragraph[begin:end].split()), line=line)
+                for line, paragraph in numbered
+                for begin, end in pairwise([*next(cuts), len(paragraph)])
+            ]
+            splits.append(Split(sentences, next(is_prose)))
+    return splits
+
+
+def split_sentences(text: str, abbreviations: Collection[str] = ()) -> list[Sentence]:
+    """The sentences of prose as they are spelled, each with its paragraph's line number."""
+    passages = document_of(text, "the text", Reading(layout="prose")).passages
+    return [each for split in split_passages(passages, abbreviations) for each in split.sentences]
 
 
 def read_corpus(paths: Iterable[StrPath], encoding: str = "utf-8") -> Corpus:
-    """Read files, folders or `-`. Sentences past the limits are skipped and counted."""
-    files = corpus_files(paths)
-    texts = (read_text(file, encoding) for file in track(files, "Reading"))
-    return corpus_of(texts, files[0] if len(files) == 1 else "the corpus")
+    documents = read_documents(paths, Reading(encoding))
+    return corpus_of_passages(each for document in documents for each in document.passages)
 
 
 def corpus_of(texts: Iterable[str], name: StrPath = "the corpus") -> Corpus:
-    corpus = _Chunks(paragraph for text in texts for _, paragraph in unwrap(text)).corpus()
+    documents = (document_of(text, name, Reading()) for text in texts)
+    return corpus_of_passages((each for document in documents for each in document.passages), name)
+
+
+@gc_paused()
+def corpus_of_passages(
+    passages: Iterable[Passage], name: StrPath = "the corpus", left_out: LeftOut | None = None
+) -> Corpus:
+    """Sentences past the limits are skipped, and those without words counted in `left_out`."""
+    corpus, wordless = _Text(passages).corpus()
+    if left_out is not None:
+        left_out["sentences without words"] += wordless
     if not len(corpus):
         reason = (
             f"every sentence is over {MAX_SENTENCE_TOKENS} tokens or has a token over "
@@ -64,104 +95,125 @@ def corpus_of(texts: Iterable[str], name: StrPath = "the corpus") -> Corpus:
     return true_case(corpus)
 
 
-def split_sentences(text: str) -> list[Sentence]:
-    """The sentences of `text` as they are spelled, each with its paragraph's line number."""
-    paragraphs = list(unwrap(text))
-    chunks = _Chunks(paragraph for _, paragraph in paragraphs)
-    lines = iter(line for line, paragraph in paragraphs)
-    sentences = []
-    for block, paragraph_ends in chunks.blocks:
-        start, line, last_chunks = 0, 0, set(paragraph_ends.tolist())
-        for last in chunks.sentence_ends(block, paragraph_ends).tolist():
-            line = line or next(lines)
-            spelled = " ".join(chunks.spellings[chunk] for chunk in block[start : last + 1])
-            sentences.append(Sentence(spelled, line=line))
-            start, line = last + 1, 0 if last in last_chunks else line
-    return sentences
+class _Text:
+    """Passages as blocks of numbered chunks, and where their sentences start."""
 
-
-class _Chunks:
-    """Text as numbered chunks, the strings between spaces, in blocks of whole paragraphs."""
-
-    def __init__(self, paragraphs: Iterable[str]) -> None:
+    def __init__(
+        self, passages: Iterable[Passage], known: Collection[str] = (), keep_offsets: bool = False
+    ) -> None:
+        self._layouts: list[Layout] = []
+        self._sizes: list[int] = []  # of each passage, in paragraphs
+        self._blocks: list[Block] = []
+        self._offsets: list[NDArray[np.int32]] = []
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self.blocks = list(_numbered_blocks(paragraphs, numbers))
-        self.spellings = list(numbers)
-        visible = [c if c.isascii() else c.translate(_INVISIBLE) for c in self.spellings]
-        counts, final_counts = np.zeros((2, len(visible)), np.int64)
-        for block, paragraph_ends in self.blocks:
-            counts += count_ids(block, len(visible))
-            np.add.at(final_counts, block[paragraph_ends], 1)
-        self.tokeniser: Tokeniser = learn_tokeniser(visible, counts.tolist(), final_counts.tolist())
+        for part in _map_here(number_chunks, self._batches(passages)):
+            renumbered = np.fromiter(map(numbers.__getitem__, part.spellings), np.int32)
+            self._blocks.append(Block(renumbered[part.chunks], part.starts))
+            self._offsets += [part.offsets] * keep_offsets
+        self._spellings = Spellings(list(numbers))
+        self._counts = np.zeros(len(numbers), np.int64)
+        for block in self._blocks:
+            self._counts += count_ids(block.chunks, len(numbers))
+        traits = Traits(self._spellings, self._counts)
+        self._abbreviations = find_abbreviations(traits, self._blocks)
+        boundaries = Boundaries(self._spellings, traits, self._abbreviations.union(known))
+        self._starts = list(_map_here(boundaries.sentence_starts, self._blocks))
+        self.is_prose = self._keep_lines_whole()
 
-        words: defaultdict[str, int] = defaultdict(count().__next__)
-        tokens, sizes, flags = array("i"), array("i"), array("b")
-        for chunk in visible:
-            pieces = [chunk] if chunk.isalnum() else self.tokeniser.split(chunk)
-            tokens.extend(map(words.__getitem__, pieces))
-            sizes.append(len(pieces))
-            flags.extend(_boundary_flags(pieces))
-        self.words = list(words)
-        self.tokens, self.sizes = np.array(tokens, np.int32), np.array(sizes, np.int32)
-        self.offsets = offsets_of(self.sizes)
-        self.ends, self.may_end, self.lower_case, self.trails = (
-            np.array(flags, bool).reshape(-1, 4).T.copy()
-        )
+    def _batches(self, passages: Iterable[Passage]) -> Iterator[list[str]]:
+        batch, characters = list[str](), 0
+        for passage in passages:
+            self._layouts.append(passage.layout)
+            self._sizes.append(len(passage.paragraphs))
+            for paragraph in passage.paragraphs:
+                batch.append(paragraph)
+                characters += len(paragraph)
+                if characters >= BLOCK_CHARACTERS:
+                    yield batch
+                    batch, characters = [], 0
+        if batch:
+            yield batch
 
-    def sentence_ends(
-        self, block: NDArray[np.int32], paragraph_ends: NDArray[np.int64]
-    ) -> NDArray[np.intp]:
-        """The place of each sentence's last chunk."""
-        this, following = block[:-1], block[1:]
-        ends = self.ends[this] | (self.may_end[this] & ~self.lower_case[following])
-        ends = np.append(ends & ~self.trails[following], True)
-        ends[paragraph_ends] = True
-        return np.flatnonzero(ends)
+    def _keep_lines_whole(self) -> list[bool]:
+        """Undo the splitting in passages that are lists of sentences; say which are prose."""
+        blocks = list(zip(self._blocks, self._starts, strict=True))
+        per_paragraph = [np.diff(np.searchsorted(starts, block.starts)) for block, starts in blocks]
+        totals = offsets_of(np.concatenate([np.zeros(0, np.int64), *per_paragraph]))
+        is_prose = [
+            layout == "prose" or (layout == "auto" and found > PROSE_SENTENCES_PER_LINE * size)
+            for layout, size, found in zip(
+                self._layouts,
+                self._sizes,
+                np.diff(totals[offsets_of(self._sizes)]).tolist(),
+                strict=True,
+            )
+        ]
+        is_split, done = np.repeat(np.array(is_prose, bool), self._sizes), 0
+        for number, ((block, starts), sizes) in enumerate(zip(blocks, per_paragraph, strict=True)):
+            wanted = is_split[done : done + len(sizes)].repeat(sizes)
+            self._starts[number] = np.union1d(starts[:-1][wanted], block.starts)
+            done += len(sizes)
+        return is_prose
 
-    def corpus(self) -> Corpus:
-        """Uses up the blocks, so that the text is in memory only once."""
-        too_long = np.array([len(word.encode()) > MAX_TOKEN_BYTES for word in self.words], bool)
-        is_word = np.array([not is_punctuation(word) for word in self.words], bool)
-        tokens = np.empty(sum(self.sizes[block].sum() for block, _ in self.blocks), np.int32)
-        filled, skipped, kept_lengths = 0, 0, [np.zeros(0, np.int64)]
-        while self.blocks:
-            block, paragraph_ends = self.blocks.pop(0)
-            sizes = self.sizes[block]
-            split = self.tokens[concatenated_ranges(self.offsets[block], sizes)]
-            starts = np.append(0, offsets_of(sizes)[self.sentence_ends(block, paragraph_ends) + 1])
-            lengths = np.diff(starts)
-            past_limit = lengths > MAX_SENTENCE_TOKENS
-            past_limit |= np.diff(offsets_of(too_long[split])[starts]) > 0
-            keep = ~past_limit & (np.diff(offsets_of(is_word[split])[starts]) > 0)
-            split = split[np.repeat(keep, lengths)]
-            tokens[filled : filled + len(split)] = split
-            filled, skipped = filled + len(split), skipped + int(past_limit.sum())
-            kept_lengths.append(lengths[keep])
+    def cuts(self) -> Iterator[list[int]]:
+        """For each paragraph, the characters at which its sentences start."""
+        for block, starts, offsets in zip(self._blocks, self._starts, self._offsets, strict=True):
+            characters = offsets[starts[:-1]].tolist()
+            for first, last in pairwise(np.searchsorted(starts, block.starts).tolist()):
+                yield characters[first:last]
+
+    def corpus(self) -> tuple[Corpus, int]:
+        """And how many sentences had no word. Uses up the blocks, to hold the text only once."""
+        tokeniser = replace(self._clitics(), abbreviations=self._abbreviations)
+        table = ChunkTokens(self._spellings.split(tokeniser))
+        too_long = np.array([len(word.encode()) > MAX_TOKEN_BYTES for word in table.words], bool)
+        is_word = np.array([w.isalnum() or not is_punctuation(w) for w in table.words], bool)
+        tokens = np.empty(self._counts @ table.sizes, np.int32)
+        filled, skipped, wordless, kept_lengths = 0, 0, 0, [np.zeros(0, np.int64)]
+        blocks = ((self._blocks.pop(0).chunks, starts) for starts in self._starts)
+        for kept, lengths, past_limit, without_word in _map_here(
+            _kept_sentences, blocks, table, too_long, is_word
+        ):
+            tokens[filled : filled + len(kept)] = kept
+            filled, skipped = filled + len(kept), skipped + past_limit
+            wordless += without_word
+            kept_lengths.append(lengths)
         starts = offsets_of(np.concatenate(kept_lengths))
-        return Corpus(self.words, tokens[:filled], starts, self.tokeniser, skipped)
+        return Corpus(table.words, tokens[:filled], starts, tokeniser, skipped), wordless
+
+    def _clitics(self) -> Tokeniser:
+        """Marks around a plain word show nothing of clitics, so its chunks are counted as one."""
+        spellings, counts = self._spellings, Counter[str]()
+        for chunk, core, is_plain, seen in zip(
+            spellings.chunks,
+            spellings.cores,
+            spellings.is_plain,
+            self._counts.tolist(),
+            strict=True,
+        ):
+            counts[core if is_plain else chunk] += seen
+        return learn_tokeniser(list(counts), list(counts.values()), list(counts.values()))
 
 
-def _numbered_blocks(
-    paragraphs: Iterable[str], numbers: defaultdict[str, int]
-) -> Iterator[tuple[NDArray[np.int32], NDArray[np.int64]]]:
-    block, paragraph_ends = array("i"), array("q")
-    for paragraph in paragraphs:
-        block.extend(map(numbers.__getitem__, paragraph.split()))
-        paragraph_ends.append(len(block) - 1)
-        if len(block) >= BLOCK_CHUNKS:
-            yield np.array(block, np.int32), np.array(paragraph_ends, np.int64)
-            block, paragraph_ends = array("i"), array("q")
-    if block:
-        yield np.array(block, np.int32), np.array(paragraph_ends, np.int64)
+def _kept_sentences(
+    block: tuple[NDArray[np.int32], NDArray[np.int64]],
+    table: ChunkTokens,
+    too_long: NDArray[np.bool_],
+    is_word: NDArray[np.bool_],
+) -> tuple[NDArray[np.int32], NDArray[np.int64], int, int]:
+    """Their tokens and lengths, and how many others were past a limit or without a word."""
+    chunks, chunk_starts = block
+    tokens = table.tokens[table.places(chunks)]
+    starts = offsets_of(table.sizes[chunks])[chunk_starts]
+    lengths = np.diff(starts)
+    past_limit = lengths > MAX_SENTENCE_TOKENS
+    past_limit[np.searchsorted(starts, np.flatnonzero(too_long[tokens]), "right") - 1] = True
+    wordless = ~past_limit & (np.diff(offsets_of(is_word[tokens])[starts]) == 0)
+    keep = ~(past_limit | wordless)
+    return tokens[keep.repeat(lengths)], lengths[keep], int(past_limit.sum()), int(wordless.sum())
 
 
-def _boundary_flags(tokens: list[str]) -> tuple[bool, bool, bool, bool]:
-    """Whether a chunk ends a sentence; may end one; starts in lower case; trails the last stop."""
-    marks = len(tokens)
-    while marks and is_punctuation(tokens[marks - 1]):
-        marks -= 1
-    stops = [token for token in tokens[marks:] if is_stop(token)]
-    may_end = bool(stops) and tokens[-1] not in (",", ";", ":")
-    ends = may_end and stops == [tokens[-1]] and tokens[-1] not in ("?", "!", "...", "…")
-    lower_case = marks > 0 and next(t for t in tokens if not is_punctuation(t))[0].islower()
-    return ends, may_end, lower_case, marks == 0 and (bool(stops) or tokens[:1] in ([")"], ["]"]))
+def _map_here(function: Callable[..., Any], shards: Iterable[Any], *shared: Any) -> Iterator[Any]:
+    """On this machine's threads: sending text to a cluster takes longer than reading it."""
+    with using_workers() if on_cluster() else nullcontext():
+        yield from map_shards(function, shards, *shared)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
 
-from ullgram.corpus.sentence import WALL, Link, Sentence
+from ullgram.corpus.sentence import WALL, Link, Sentence, spaced_spans
 from ullgram.corpus.tokeniser import fold_quotes
 from ullgram.errors import InputError
 from ullgram.files import StrPath
@@ -104,9 +103,7 @@ class _Block:
                 senses = [match[2] if match else "" for match in matches]
                 tokens = [t.removesuffix(sense) for t, sense in zip(tokens, senses, strict=True)]
             text = " ".join(tokens)
-        ends = accumulate([len(token) + 1 for token in tokens])
-        spans = [(end - len(t) - 1, end - 1) for t, end in zip(tokens, ends, strict=True)]
-        return Sentence(text, tuple(spans), tuple(self.links), tuple(senses), self.line)
+        return Sentence(text, spaced_spans(tokens), tuple(self.links), tuple(senses), self.line)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ullgram.compiler import CompileSettings, Summary, check_folder, compile_grammar
+from ullgram.corpus.passage import Layout
 from ullgram.files import StrPath
 from ullgram.learn import Run, Settings, Source
 from ullgram.learn.engine.checkpoints import resumable
@@ -26,14 +27,19 @@ class Learned:
 
 @protecting_inputs()
 def learn_dictionary(
-    inputs: Inputs, folder: StrPath, settings: Settings | None = None, encoding: str = "utf-8"
+    inputs: Inputs,
+    folder: StrPath,
+    settings: Settings | None = None,
+    encoding: str = "utf-8",
+    layout: Layout = "auto",
+    column: str | None = None,
 ) -> Learned:
     """Write `folder/grammar.ulg` and the dictionary beside it, whole or not at all.
 
     If an earlier call with the same input was interrupted, its finished stages are used.
     """
     with resumable() as checkpoints:
-        run = Run(Source(inputs, encoding, checkpoints), settings or Settings())
+        run = Run(Source(inputs, encoding, checkpoints, layout, column), settings or Settings())
         run.refuse_idle_changes()
         return finish(run, folder)
 

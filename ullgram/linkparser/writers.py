@@ -1,27 +1,53 @@
 """A parse result as diagrams, `.ull`, CoNLL-U or a line of JSON."""
 
 import json
+from dataclasses import replace
+from typing import Literal
 
-from ullgram.corpus.conllu import format_conllu
+from ullgram.corpus.conllu_writer import format_conllu
 from ullgram.corpus.diagram import draw_diagram
+from ullgram.corpus.sentence import Sentence, given_positions, onto_tokens
 from ullgram.corpus.ull import format_ull
 from ullgram.parser.results import Linkage, ParseResult
+from ullgram.settings import convert
+
+Form = Literal["diagram", "ull", "conllu", "jsonl"]
 
 
-def format_result(result: ParseResult, form: str = "diagram", width: int | None = None) -> str:
-    """`form` is `diagram`, `ull`, `conllu` or `jsonl`. A failure keeps its place, unlinked."""
+def format_result(
+    result: ParseResult,
+    form: str = "diagram",
+    width: int | None = None,
+    number: int | None = None,
+    given: Sentence | None = None,
+) -> str:
+    """`form` is `diagram`, `ull`, `conllu` or `jsonl`. A failure keeps its place, unlinked.
+
+    `number` is the sentence's id in CoNLL-U. If the result is for `text_to_parse(given)`, it is
+    written with the given sentence's tokens, and its ids and comments if it has any.
+    """
+    sentence = result.sentence
+    if given and given.spans:
+        result = _with_given_tokens(result, given)
+        sentence = result.sentence if result.linkages else onto_tokens(sentence, given)
     match form:
         case "diagram":
             return _diagrams(result, width)
         case "ull":
-            return format_ull(result.sentence)
+            return format_ull(sentence)
         case "conllu":
-            return f"# status = {result.status}\n{format_conllu(result.sentence)}"
-        case "jsonl":
-            record = {"text": result.text} | result.as_record()
-            record["linkages"] = list(map(_spelled_out, result.linkages))
-            return json.dumps(record, ensure_ascii=False) + "\n"
-    raise ValueError(f"unknown form {form!r}")
+            return format_conllu(sentence, number, result.status)
+    convert(form, Form, "format")
+    record = {"text": result.text} | result.as_record()
+    record["linkages"] = list(map(_spelled_out, result.linkages))
+    return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def _with_given_tokens(result: ParseResult, given: Sentence) -> ParseResult:
+    linkages = (x._replace(sentence=onto_tokens(x.sentence, given)) for x in result.linkages)
+    positions = given_positions(Sentence(result.text, result.unknown), given)[1:]
+    unknown = tuple(given.spans[position - 1] for position in dict.fromkeys(positions))
+    return replace(result, text=given.text, linkages=tuple(linkages), unknown=unknown)
 
 
 def _spelled_out(linkage: Linkage) -> dict[str, object]:
@@ -30,9 +56,12 @@ def _spelled_out(linkage: Linkage) -> dict[str, object]:
         "tokens": sentence.tokens,
         "spans": sentence.spans,
         "categories": sentence.categories,
-        "links": [link._asdict() for link in sentence.links],
+        "links": [
+            {"left": left, "right": right, "label": label, "head": head}
+            for left, right, label, head in sentence.links
+        ],
         "cost": linkage.cost,
-    }
+    } | {name: tags for name in ("upos", "relations") if (tags := getattr(sentence, name))}
 
 
 def _diagrams(result: ParseResult, width: int | None) -> str:

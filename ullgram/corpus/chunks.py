@@ -1,0 +1,145 @@
+"""Text as numbered chunks, the strings between spaces. Each distinct one is looked at only once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ullgram.corpus.arrays import concatenated_ranges, offsets_of
+from ullgram.corpus.tokeniser import SINGLE_QUOTES, Tokeniser, fold_quotes, is_mark
+
+KERNEL_CHARACTERS = 2_000_000  # below this, loading the compiled kernel costs more than it saves
+
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
+_PLACEHOLDER = "Xqxqx"  # a word that is no abbreviation or clitic
+
+
+class Numbered(NamedTuple):
+    """Text `t` is `chunks[starts[t] : starts[t + 1]]`, each an index into `spellings`."""
+
+    spellings: list[str]  # in the order of their first use
+    chunks: NDArray[np.int32]
+    starts: NDArray[np.int64]
+    offsets: NDArray[np.int32]  # of each chunk, in its text
+
+
+def number_chunks(texts: Sequence[str]) -> Numbered:
+    joined = "\n".join([*texts, ""])
+    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+    if len(joined) >= KERNEL_CHARACTERS:
+        from ullgram.corpus.chunk_kernel import scan
+
+        chunks, offsets, spans = scan(codes, _IS_SPACE)
+        spellings = [joined[begin:end] for begin, end in zip(*spans.T.tolist(), strict=True)]
+    else:
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        chunks = np.fromiter(map(numbers.__getitem__, joined.split()), np.int32)
+        spaces = np.append(True, _IS_SPACE.take(codes, mode="clip"))
+        offsets = np.flatnonzero(spaces[:-1] & ~spaces[1:]).astype(np.int32)
+        spellings = list(numbers)
+    text_offsets = offsets_of([len(text) + 1 for text in texts]).astype(np.int32)
+    starts = np.searchsorted(offsets, text_offsets)
+    return Numbered(spellings, chunks, starts, offsets - text_offsets[:-1].repeat(np.diff(starts)))
+
+
+class Spellings:
+    """Distinct chunks, each as the marks before its core, the core, and the marks after it."""
+
+    def __init__(self, chunks: list[str]) -> None:
+        self.chunks = chunks
+        characters = set("".join([chunk for chunk in chunks if not chunk.isalnum()]))
+        marks = "".join(c for c in characters if is_mark(c) or c == "|")  # | is typed for a danda
+        self.cores = [chunk.strip(marks) for chunk in chunks]
+        self.edges = [
+            chunk.partition(core)[::2] if core else ("", chunk)
+            for chunk, core in zip(chunks, self.cores, strict=True)
+        ]
+
+    @cached_property
+    def is_plain(self) -> list[bool]:
+        """Which chunks are a word of letters alone, among marks that cannot make a clitic."""
+        plain_edges = {e: set(SINGLE_QUOTES).isdisjoint("".join(e)) for e in set(self.edges)}
+        return [
+            plain_edges[edges] and core.isalpha() and "ʼ" not in core
+            for core, edges in zip(self.cores, self.edges, strict=True)
+        ]
+
+    def split(self, tokeniser: Tokeniser) -> list[list[str]]:
+        """What `tokeniser.split` makes of each. Plain chunks with the same marks split alike."""
+        kept = {word.lower() for each in tokeniser.abbreviations for word in each.split(".")}
+
+        @cache
+        def around(head: str, tail: str) -> tuple[list[str], list[str]] | None:
+            tokens = tokeniser.split(f"{head}{_PLACEHOLDER}{tail}")
+            if _PLACEHOLDER not in tokens or "[" in head:  # [a] may be a citation
+                return None
+            return tokens[: tokens.index(_PLACEHOLDER)], tokens[tokens.index(_PLACEHOLDER) + 1 :]
+
+        split = []
+        for chunk, core, edges, is_plain in zip(
+            self.chunks, self.cores, self.edges, self.is_plain, strict=True
+        ):
+            may_keep_stop = edges[1][:1] == "." and (len(core) <= 4 or core.lower() in kept)
+            marks = around(*edges) if is_plain and not may_keep_stop else None
+            split.append([*marks[0], core, *marks[1]] if marks else tokeniser.split(chunk))
+        return split
+
+
+class ChunkTokens:
+    """The tokens of each distinct chunk, as indexes into `words`."""
+
+    def __init__(self, split: list[list[str]]) -> None:
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self.tokens = np.array([numbers[token] for tokens in split for token in tokens], np.int32)
+        self.words = list(numbers)
+        self.sizes = np.array(list(map(len, split)), np.int32)
+        self._starts = offsets_of(self.sizes)
+
+    def places(self, chunks: NDArray[np.int32]) -> NDArray[np.int64]:
+        """Where in `tokens` the tokens of these chunks are."""
+        return concatenated_ranges(self._starts[chunks], self.sizes[chunks])
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Text `t` is `tokens[starts[t] : starts[t + 1]]`, each an index into `words`."""
+
+    words: list[str]
+    tokens: NDArray[np.int32]
+    starts: NDArray[np.int64]
+    begins: NDArray[np.int32]  # of each token, in the characters of its text
+    ends: NDArray[np.int32]
+
+
+def tokenise(texts: Sequence[str], tokeniser: Tokeniser) -> Tokens:
+    """The tokens of many texts at once, as `tokeniser.split` gives them, with their offsets."""
+    spellings, chunks, starts, offsets = number_chunks(texts)
+    split = Spellings(spellings).split(tokeniser)
+    table = ChunkTokens(split)
+    located = [
+        place
+        for chunk, tokens in zip(spellings, split, strict=True)
+        for place in ((0, len(chunk)) if tokens == [chunk] else _locate(chunk, tokens))
+    ]
+    places, sizes = table.places(chunks), table.sizes[chunks]
+    spans = np.array(located, np.int32).reshape(-1, 2)[places] + offsets.repeat(sizes)[:, None]
+    return Tokens(table.words, table.tokens[places], offsets_of(sizes)[starts], *spans.T.copy())
+
+
+def _locate(chunk: str, tokens: list[str]) -> list[int]:
+    """The begin and end of each token in turn. The tokeniser may have dropped invisible marks."""
+    folded, places, end = chunk if chunk.isascii() else fold_quotes(chunk), [], 0
+    for token in tokens:
+        if folded.startswith(token, end):
+            begin, end = end, end + len(token)
+        else:
+            begin = end = max(end, folded.find(token[0], end))
+            for character in token:
+                end = folded.find(character, end) + 1 or min(end + 1, len(folded))
+        places += begin, end
+    return places
