@@ -58,7 +58,7 @@ def test_variants_of_a_ull_file_read_alike(tmp_path, text, name):
         ("a.ull", "Some prose,\nin lines.\n", "a.ull:2:1: expected a link"),
         ("a.ull", "0 ###LEFT-WALL### 1 a\n", "a.ull:1: a link before any sentence"),
         ("a.txt", "Some prose.\n", "a.txt: holds no parses"),
-        ("a.conllu", "1 a _ _ _ _ 0 root _ _\n", "a.conllu:1:1: expected 10 columns"),
+        ("a.conllu", "1 a _ 0 root\n", "a.conllu:1:1: expected 10 columns"),
         ("a.conllu", conllu("1 a 0 root", "3 b 1 x"), "a.conllu:2:1: expected word 2"),
         ("a.conllu", conllu("1 a 0 root", "2 b 7 x"), "a.conllu:2: the head `7`"),
     ],

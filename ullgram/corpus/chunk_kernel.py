@@ -19,7 +19,7 @@ def scan(
     numbers, offsets = np.empty(most, np.int32), np.empty(most, np.int32)
     spans, hashes = np.empty((most, 2), np.int32), np.empty(most, np.int64)
     table = np.full(1 << 16, -1, np.int32)
-    chunks = distinct = begin = 0
+    chunks, distinct, begin = 0, 0, 0
     hashed = _FNV_OFFSET
     for end in range(len(codes)):
         code = codes[end]
@@ -29,7 +29,8 @@ def scan(
         if begin < end:
             key = np.int64(hashed >> np.uint64(1)) ^ np.int64(hashed >> np.uint64(32))
             slot = key & (len(table) - 1)
-            while (number := table[slot]) >= 0:
+            while table[slot] >= 0:
+                number = table[slot]
                 first, last = spans[number, 0], spans[number, 1]
                 if hashes[number] == key and last - first == end - begin:
                     same = 0
@@ -38,14 +39,14 @@ def scan(
                     if first + same == last:
                         break
                 slot = (slot + 1) & (len(table) - 1)
-            if number < 0:
-                number = table[slot] = np.int32(distinct)
-                spans[number, 0], spans[number, 1], hashes[number] = begin, end, key
+            if table[slot] < 0:
+                table[slot], hashes[distinct] = distinct, key
+                spans[distinct, 0], spans[distinct, 1] = begin, end
                 distinct += 1
-                if 4 * distinct > len(table):
-                    table = _rehashed(hashes[:distinct], 2 * len(table))
-            numbers[chunks], offsets[chunks] = number, begin
+            numbers[chunks], offsets[chunks] = table[slot], begin
             chunks += 1
+            if 4 * distinct > len(table):
+                table = _rehashed(hashes[:distinct], 2 * len(table))
         begin, hashed = end + 1, _FNV_OFFSET
     return numbers[:chunks].copy(), offsets[:chunks].copy(), spans[:distinct].copy()
 
