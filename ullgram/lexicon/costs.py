@@ -22,7 +22,7 @@ def set_costs(lexicon: Lexicon, costs: Costs, summary: Summary) -> None:
     # Mutual information compares an alternative with the others in the same place of any rule.
     overall: dict[int, Counter[Connectors]] = defaultdict(Counter)
     for category in lexicon.categories if costs == "mi" else ():
-        for rule in category.rules:
+        for rule in [*category.rules, category.parts]:
             for place, factor in enumerate(rule):
                 overall[place].update({key: n or 0 for key, (n, _) in factor.alternatives.items()})
     grand_totals = {place: counts.total() for place, counts in overall.items()}
@@ -34,7 +34,7 @@ def set_costs(lexicon: Lexicon, costs: Costs, summary: Summary) -> None:
         return log2(factor.total) - log2(count) + marginal
 
     for category in lexicon.categories:
-        for rule in category.rules:
+        for rule in [*category.rules, category.parts]:
             for place, factor in enumerate(rule):
                 for connectors, (count, cost) in factor.alternatives.items():
                     if costs == "none":

@@ -1,8 +1,17 @@
 """The connector-class pass: gives each connector exactly one link type, then merges types."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from math import log
 
-from ullgram.grammar.model import WALL_CLASS, Alternative, Connector, Grammar, Target, WordClass
+from ullgram.grammar.model import (
+    WALL_CLASS,
+    Alternative,
+    Connector,
+    ConnectorClass,
+    Grammar,
+    Target,
+    WordClass,
+)
 from ullgram.lexicon.model import (
     LINK_SHIFT,
     MULTI,
@@ -14,6 +23,7 @@ from ullgram.lexicon.model import (
     Link,
     Weight,
     gathered,
+    part_code,
 )
 from ullgram.lexicon.pairing import Pair, pair_classes
 from ullgram.lexicon.summary import Summary
@@ -23,7 +33,7 @@ def assign_links(grammar: Grammar, summary: Summary, all_senses: bool = False) -
     classes = grammar.word_classes
     held = [_connectors_of(word_class) for word_class in classes]
     pairings = pair_classes(classes, held, all_senses, summary)
-    lengths = {link.name: link.max_length for link in grammar.connector_classes}
+    declared = {link.name: link for link in grammar.connector_classes}
 
     links: list[Link] = []
     numbers: dict[Pair | tuple[str, str], int] = {}
@@ -41,11 +51,29 @@ def assign_links(grammar: Grammar, summary: Summary, all_senses: bool = False) -
                     name = "-".join(_short_name(classes[end]) for end in pair)
                     links.append(Link(name, derived=True))
                 else:
-                    links.append(Link(connector.name, lengths.get(connector.name)))
+                    said = declared.get(connector.name) or ConnectorClass(connector.name)
+                    links.append(
+                        Link(said.name, said.max_length, False, said.length_costs, said.relation)
+                    )
             flags = MULTI * connector.multi | RIGHT * (connector.direction == "+")
             codes[connector] = numbers[key] << LINK_SHIFT | flags
         categories.append(_category(word_class, codes))
-    return Lexicon(categories, links)
+    lexicon = Lexicon(categories, links)
+    _settle_heads(lexicon)
+    return lexicon
+
+
+def _settle_heads(lexicon: Lexicon) -> None:
+    """A link to a head costs its share of all that is under that link type."""
+    unders = [factor.alternatives for factor in lexicon.factors() if factor.is_under]
+    totals = Counter[Connectors]()
+    for alternatives in unders:
+        totals.update({key: count or 0 for key, (count, _) in alternatives.items()})
+    for alternatives in unders:
+        for key, (count, cost) in alternatives.items():
+            lexicon.links[key[0] >> LINK_SHIFT].head_side = key[0] & RIGHT
+            if count and cost is None:
+                alternatives[key] = count, log(totals[key] / count)
 
 
 def merge_alike(lexicon: Lexicon, summary: Summary) -> None:
@@ -99,8 +127,9 @@ def _alike(lexicon: Lexicon, codes: set[int]) -> dict[int, int]:
 
 
 def _connectors_of(word_class: WordClass) -> list[Connector]:
-    factors = (factor for rule in word_class.rules for factor in rule.factors)
-    return list({each: None for factor in factors for option in factor for each in option[0]})
+    factors = word_class.factors()
+    used = {each: None for factor in factors for option in factor for each in option[0]}
+    return [connector for connector in used if connector.target is not Target.PART]
 
 
 def _short_name(word_class: WordClass) -> str:
@@ -108,21 +137,27 @@ def _short_name(word_class: WordClass) -> str:
 
 
 def _category(word_class: WordClass, codes: dict[Connector, int]) -> Category:
+    for number, name in enumerate(word_class.parts):
+        codes[Connector(name, "-", Target.PART)] = part_code(number, 0)
+        codes[Connector(name, "+", Target.PART)] = part_code(number, RIGHT)
+
     def coded(alternative: Alternative) -> tuple[Connectors, Weight]:
         connectors, count, cost = alternative
         ordered = tuple(sorted(map(codes.__getitem__, connectors), key=RIGHT.__and__))
         return ordered, (1.0 if count is None and cost is None else count, cost)
 
+    def factor(listed: list[Alternative], is_under: bool = False) -> Factor:
+        alternatives = gathered(map(coded, listed))
+        return Factor(alternatives, sum(count or 0 for count, _ in alternatives.values()), is_under)
+
     rules = [
-        [_factor(gathered(map(coded, factor))) for factor in rule.factors]
+        [*map(factor, rule.factors), *([factor(rule.under, True)] if rule.under else [])]
         for rule in word_class.rules
         if rule.factors
     ]
-    class_total = sum(rule[0].total for rule in rules)
-    for rule in rules:  # so the first factor also carries the rule's share of the class
+    free = [rule for rule in rules if not rule[-1].is_under]
+    class_total = sum(rule[0].total for rule in free)
+    for rule in free:  # so the first factor also carries the rule's share of the class
         rule[0].total = class_total
-    return Category(word_class.name, word_class.words, rules)
-
-
-def _factor(alternatives: dict[Connectors, Weight]) -> Factor:
-    return Factor(alternatives, sum(count or 0 for count, _ in alternatives.values()))
+    parts = list(map(factor, word_class.parts.values()))
+    return Category(word_class.name, word_class.words, rules, parts, word_class.tag)

@@ -1,24 +1,35 @@
 """What goes into a parse and what comes out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from ullgram.corpus.sentence import Link, Sentence
+from ullgram.settings import Checked, Count, Positive
 
 Span = tuple[int, int]
+Text = str | Sequence[str]  # a sentence, or its tokens
+Engine = Literal["builtin", "link-parser"]
+
+LINKAGE_LIMIT = 1000  # link-parser's default
 
 
 @dataclass(frozen=True)
-class ParseSettings:
+class ParseSettings(Checked):
     """The defaults are link-parser's, without its spelling guesses and its panic mode."""
 
-    linkage_limit: int = 1000  # past it, the library samples linkages and ignores their cost
-    timeout: int = 30  # CPU seconds for each try
+    linkage_limit: Positive = (
+        LINKAGE_LIMIT  # past it, the library samples linkages and ignores their cost
+    )
+    timeout: Positive = 30  # CPU seconds for each try
     nulls: bool = True  # try again with null links if there is no complete linkage
     cost_limit: float | None = None  # for a disjunct; by default the dictionary's own
     guess: bool = True  # if not, words that the dictionary does not list stay unlinked
-    linkages: int = 1  # how many distinct ones to return
+    linkages: Count = 1  # how many distinct ones to return
+    engine: Engine | None = None  # by default the built-in parser, where there is a grammar
+    exact: bool = False  # the built-in parser searches even a large grammar in full
+    probabilities: bool = False  # it also gives the total weight, and each link's share of that
 
     @property
     def hard_limit(self) -> int:
@@ -48,9 +59,12 @@ class ParseResult:
     status: Status
     linkages: tuple[Linkage, ...] = ()  # distinct, cheapest first
     nulls: int = 0
-    count: int = 0  # the library's count of linkages, which takes in duplicates
+    count: float = 0  # of linkages; link-parser's takes in duplicates. Rounded past 2**53
     sampled: bool = False  # the count is past the limit, so the cheapest may be missing
     unknown: tuple[Span, ...] = ()  # words that the dictionary does not list
+    pruned: bool = False  # the built-in parser left out unlikely linkages, so the count is too low
+    log_weight: float | None = None  # of the sum over linkages of e to the minus cost
+    probabilities: tuple[tuple[Link, float], ...] = ()  # of every link in any linkage
 
     @property
     def accepted(self) -> bool:
@@ -93,6 +107,7 @@ class ParseResult:
             record.get("count", 0),
             record.get("sampled", False),
             tuple(map(tuple, record.get("unknown", ()))),
+            record.get("pruned", False),
         )
 
     def as_record(self) -> dict[str, Any]:
@@ -106,5 +121,6 @@ class ParseResult:
             "count": self.count,
             "sampled": self.sampled,
             "unknown": self.unknown,
+            "pruned": self.pruned,
             "linkages": linkages,
         }
