@@ -43,7 +43,7 @@ def sections_of():
 def entries_of():
     """The reverse, with the first class called C."""
 
-    def disjunct(sections, number):
+    def written(sections, number):
         connectors = sections.connectors[sections.starts[number] : sections.starts[number + 1]]
         return " ".join(sections.words[c >> 1] + "-+"[c & 1] for c in connectors)
 
@@ -52,7 +52,7 @@ def entries_of():
         for row, column, count in zip(cells.row, cells.col, cells.data, strict=True):
             word, disjunct = (
                 text.replace("<class 0>", "C")
-                for text in (sections.words[row], disjunct(sections, column))
+                for text in (sections.words[row], written(sections, column))
             )
             entries.setdefault(word, {})[disjunct] = round(float(count), 9)
         return entries
