@@ -13,6 +13,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from ullgram.errors import UllgramError
+from ullgram.settings import Positive, convert
 
 Result = TypeVar("Result")
 
@@ -25,6 +26,7 @@ _cluster: ContextVar[Any] = ContextVar("cluster", default=None)
 @contextmanager
 def using_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Run the block on `count` cores (default: all), or on the Dask cluster at `scheduler`."""
+    count = None if count is None else convert(count, Positive, "the number of workers")
     client = _connect(scheduler) if scheduler else None
     threads, cluster = _threads.set(count), _cluster.set(client)
     try:

@@ -5,10 +5,19 @@ import random
 
 import pytest
 
-from ullgram.calibrate import RANDOM_PRESETS, calibrate, compare_languages, generate_sentences
+from ullgram.calibrate import (
+    RANDOM_PRESETS,
+    RandomSettings,
+    calibrate,
+    compare_languages,
+    format_comparison,
+    generate_sentences,
+    round_trip,
+)
 from ullgram.corpus.arrays import Corpus
 from ullgram.errors import UllgramError
-from ullgram.grammar import read_grammar
+from ullgram.grammar import Grammar, format_grammar, read_grammar
+from ullgram.grammar.model import Alternative, Connector, Rule, WordClass
 from ullgram.learn import Settings, learn_grammar
 from ullgram.learn.builders.exact import builder
 from ullgram.learn.classes.substitutes import SubstitutesSettings, substitute_classes
@@ -120,3 +129,31 @@ def test_the_exact_learner_refuses_a_natural_vocabulary():
     corpus = Corpus.from_sentences([f"word{number}", "."] for number in range(5000))
     with pytest.raises(NoExactGrammar, match="5,001 different words"):
         learn_grammar(corpus, Settings("exact"))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: next(generate_sentences("tiny", method="random")), "one of all, cost"),
+        (lambda: next(generate_sentences("tiny", count=-1)), "count must be"),
+        (lambda: next(generate_sentences("tiny", lengths=[-1, 4])), "lengths must be"),
+        (lambda: compare_languages("tiny", "tiny", lengths=[]), "lengths must be"),
+        (lambda: compare_languages("tiny", "tiny", samples=0), "samples must be"),
+        (lambda: calibrate("tiny", seeds=[]), "at least one seed"),
+        (lambda: round_trip("tiny", "link-S", held_out=10), "held_out must be"),
+        (lambda: RandomSettings(num_classes=0), "from 1 to 1000"),
+    ],
+)
+def test_python_refuses_what_the_commands_refuse(call, message):
+    with pytest.raises(UllgramError, match=message):
+        call()
+
+
+def test_a_language_of_single_words_has_no_link_score(tmp_path):
+    grammar = tmp_path / "single.ulg"
+    wall, word = (Rule([[Alternative((Connector("W", side),))]]) for side in "+-")
+    classes = [WordClass("LEFT-WALL", {}, [wall]), WordClass("cry", {"hey": None}, [word])]
+    grammar.write_text(format_grammar(Grammar(classes)))
+    comparison = compare_languages(grammar, grammar)
+    assert (comparison.equal, comparison.link_f1) == (True, None)
+    assert "Link F1 -" in format_comparison(comparison)

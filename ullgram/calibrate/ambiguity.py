@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ullgram.calibrate.comparison import COMPARED_LENGTHS
-from ullgram.calibrate.language import Language
+from ullgram.calibrate.language import Language, checked_lengths
 from ullgram.calibrate.sources import read_lexicon
 from ullgram.files import StrPath
 from ullgram.grammar import Grammar
@@ -32,7 +32,7 @@ class Ambiguity(NamedTuple):
 def measure_ambiguity(
     grammar: Grammar | StrPath, lengths: Iterable[int] = COMPARED_LENGTHS
 ) -> Ambiguity:
-    lengths, rng = list(lengths), np.random.default_rng(0)
+    lengths, rng = checked_lengths(lengths), np.random.default_rng(0)
     language = Language(read_lexicon(grammar), max(lengths))
     measured = []
     for length in filter(language.linkage_count, lengths):

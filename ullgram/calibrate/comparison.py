@@ -11,15 +11,16 @@ import numpy as np
 from ullgram.calibrate.diagrams import NO_KIND, Overlap
 from ullgram.calibrate.estimates import Estimate, exact_share, quotient, sampled_share, sampled_size
 from ullgram.calibrate.generation import ACCEPTING, draw_accepted, judge
-from ullgram.calibrate.language import Language
+from ullgram.calibrate.language import Language, checked_lengths
 from ullgram.calibrate.sources import read_lexicon
 from ullgram.corpus.sentence import Sentence
-from ullgram.errors import UllgramError
+from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate import EvaluationCorpus, evaluate_dictionary
 from ullgram.evaluate.statistics import ClassScores, class_scores
 from ullgram.files import StrPath
 from ullgram.linkparser import Parser
 from ullgram.progress import track
+from ullgram.settings import Count, Positive, convert
 
 COMPARED_LENGTHS = range(1, 11)
 EXAMPLES = 3
@@ -51,8 +52,8 @@ class LanguageComparison:
     """`lengths` leaves out those at which both languages are empty."""
 
     lengths: list[LengthScore]
-    link_f1: float
-    adjacent_f1: float
+    link_f1: float | None  # None if no two words of a true sentence are linked
+    adjacent_f1: float | None
     classes: ClassScores
 
     def shares(self, side: str, unseen: bool = False) -> list[float]:
@@ -90,7 +91,8 @@ def compare_languages(
     """Figures are exact where both languages can be counted; elsewhere the real parser judges
     `samples` sentences of each. `training` has sentences with a space between tokens.
     """
-    lengths, seen = sorted(set(lengths)), defaultdict(set)
+    samples, seed = convert(samples, Positive, "samples"), convert(seed, Count, "seed")
+    lengths, seen = sorted(set(checked_lengths(lengths))), defaultdict(set)
     for text in training:
         tokens = tuple(text.split())
         seen[len(tokens)].add(tokens)
@@ -108,13 +110,22 @@ def compare_languages(
                 texts += draw_accepted(*theirs, length, LINKED_SENTENCES, rng)
     if not texts:
         raise UllgramError(f"{true} has no sentence of {lengths[0]} to {lengths[-1]} tokens")
-    corpus = EvaluationCorpus("generated", [Sentence(text) for text in texts])
-    [links] = evaluate_dictionary(learned, corpus, reference=true).corpora
     kinds = Counter(
         (str(ours.language.kind_of.get(word)), str(kind))
         for word, kind in theirs.language.kind_of.items()
     )
-    return LanguageComparison(scores, links.f1, links.baselines["adjacent"].f1, class_scores(kinds))
+    return LanguageComparison(scores, *_link_scores(learned, true, texts), class_scores(kinds))
+
+
+def _link_scores(
+    learned: StrPath, true: StrPath, texts: list[str]
+) -> tuple[float | None, float | None]:
+    corpus = EvaluationCorpus("generated", [Sentence(text) for text in texts])
+    try:
+        [links] = evaluate_dictionary(learned, corpus, reference=true).corpora
+    except InputError:  # there is no link to score
+        return None, None
+    return links.f1, links.baselines["adjacent"].f1
 
 
 class _Side(NamedTuple):

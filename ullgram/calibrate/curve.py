@@ -1,5 +1,6 @@
 """The learning curve of a calibration."""
 
+from math import nan
 from pathlib import Path
 from statistics import median
 from typing import Any, cast
@@ -23,7 +24,7 @@ def plot_learning_curve(calibration: Calibration, path: StrPath) -> None:
         figure = Figure((7, 4.2), layout="constrained")
         axes = figure.subplots()
         for (name, label), colour, marker in zip(PLOTTED.items(), COLOURS, MARKERS, strict=False):
-            values = [measured(name, group) for group in groups.values()]
+            values = [measured(name, group) or [nan] for group in groups.values()]
             axes.plot(sizes, list(map(median, values)), color=colour, marker=marker, label=label)
             lows, highs = list(map(min, values)), list(map(max, values))
             axes.fill_between(sizes, lows, highs, color=colour, alpha=0.15, linewidth=0)

@@ -8,13 +8,14 @@ import numpy as np
 
 from ullgram.compiler import check_folder
 from ullgram.corpus.parse_arrays import parses_of
+from ullgram.corpus.passage import Layout
 from ullgram.errors import UllgramError
 from ullgram.evaluate import Evaluation, EvaluationCorpus, evaluate_dictionary, load_corpus
-from ullgram.evaluate.corpora import Layout
 from ullgram.experiment import Learned, learn_dictionary
 from ullgram.files import StrPath
 from ullgram.learn import Settings
 from ullgram.linkparser import parse_sentences
+from ullgram.overwriting import protecting_inputs
 from ullgram.progress import track
 
 
@@ -25,6 +26,7 @@ class RoundTrip:
     evaluation: Evaluation
 
 
+@protecting_inputs()
 def round_trip(
     dictionary: StrPath,
     text: StrPath,
@@ -33,15 +35,19 @@ def round_trip(
     folder: StrPath | None = None,
     encoding: str = "utf-8",
     layout: Layout = "auto",
+    column: str | None = None,
 ) -> RoundTrip:
     """Parse `text`, learn from most of the parses, and score the result on the rest.
 
     No held-out sentence occurs in the training part. `folder` keeps the learned dictionary.
     """
     settings = settings or Settings()
+    if not 0 < held_out < 1:
+        raise UllgramError(f"held_out must be a share between 0 and 1, not {held_out!r}")
     if folder:
         check_folder(folder, keep_source=True)
-    texts = [sentence.text for sentence in load_corpus(text, encoding, layout).sentences]
+    sentences = load_corpus(text, encoding, layout, column, [dictionary]).sentences
+    texts = [sentence.text for sentence in sentences]
     distinct = list(dict.fromkeys(texts))
     results = track(parse_sentences(dictionary, distinct), "Parsing", len(distinct))
     parsed = {result.text: result.sentence for result in results if result.sentence.links}

@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from ullgram import linkparser
-from ullgram.calibrate.language import Language
+from ullgram.calibrate.language import Language, checked_lengths
 from ullgram.calibrate.sources import read_lexicon
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.progress import track
+from ullgram.settings import Count, Positive, convert
 
 Method = Literal["uniform", "cost", "all", "link-generator"]
 
@@ -34,13 +35,15 @@ def generate_sentences(
     as e to the minus its cost; both may repeat a sentence. `all` lists each sentence once,
     whatever `count` is. `link-generator` takes what Link Grammar's own program gives.
     """
-    lengths = list(lengths)
+    method, count = convert(method, Method, "method"), convert(count, Positive, "count")
+    seed = convert(seed, Count, "seed")
     with linkparser.Parser(dictionary, ACCEPTING) as parser:
         if method == "link-generator":
             for length in lengths:
                 found = linkparser.generate_sentences(dictionary, length, count)
                 yield from _accepted(parser, found)
             return
+        lengths = checked_lengths(lengths)
         language = Language(read_lexicon(dictionary), max(lengths))
         lengths = [length for length in lengths if language.linkage_count(length)]
         if method == "all":

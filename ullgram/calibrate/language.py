@@ -1,7 +1,7 @@
 """The sentences of a lexicon, length by length: counted, drawn at random or listed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import product
 
@@ -20,12 +20,16 @@ SHARD_SENTENCES = 256
 OVERDRAW = 4  # linkages drawn for each sentence kept, where sentences cannot be drawn directly
 
 
+def checked_lengths(lengths: Iterable[int]) -> list[int]:
+    if not (listed := list(lengths)) or not all(n in range(1, MAX_LENGTH + 1) for n in listed):
+        raise UllgramError(f"lengths must be from 1 to {MAX_LENGTH} tokens")
+    return listed
+
+
 class Language:
     """Words that are in just the same classes are of one kind, and are interchangeable."""
 
     def __init__(self, lexicon: Lexicon, longest: int) -> None:
-        if not 1 <= longest <= MAX_LENGTH:
-            raise UllgramError(f"lengths must be from 1 to {MAX_LENGTH} tokens")
         self.lexicon, self.longest = lexicon, longest
         self.phrases = phrases_of(lexicon)
         classes_of = defaultdict(list)

@@ -94,6 +94,8 @@ def calibrate(
             )
             ambiguity = measure_ambiguity(true, lengths)
             trials.append(Trial(seed, size, len(sentences), preset, ambiguity, comparison))
+    if not trials:
+        raise UllgramError("give at least one seed and one size")
     return Calibration(trials)
 
 

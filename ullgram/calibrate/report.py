@@ -7,7 +7,7 @@ from typing import Any
 from ullgram.calibrate.comparison import Coverage, LanguageComparison
 from ullgram.calibrate.estimates import Estimate
 from ullgram.calibrate.loop import Calibration
-from ullgram.tables import Cell, Table
+from ullgram.tables import Cell, Table, show
 
 SHOWN_EXAMPLES = 5
 WHOLE_NUMBERS = 1e7  # larger sizes are shown with an exponent
@@ -44,7 +44,7 @@ def format_comparison(comparison: LanguageComparison, examples: int = SHOWN_EXAM
         f"{_VERDICTS[comparison.equal]}\n"
         f"Precision {comparison.precision:.3f}, recall {comparison.recall:.3f} "
         "(means over the lengths)\n"
-        f"Link F1 {comparison.link_f1:.3f}; adjacent words {comparison.adjacent_f1:.3f}\n"
+        f"Link F1 {show(comparison.link_f1)}; adjacent words {show(comparison.adjacent_f1)}\n"
         f"Word classes: {classes.classes} for {classes.categories}, "
         f"V-measure {classes.v_measure:.3f}, many-to-one {classes.many_to_one:.3f}"
     )

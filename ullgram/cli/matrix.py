@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from ullgram.cli._options import encoding_option, json_option, worker_options
+from ullgram.cli._options import json_option, reading_options, worker_options
 from ullgram.cli._scoring import print_json
 from ullgram.cli._settings import (
     count_option,
@@ -61,10 +61,10 @@ def command() -> None:
 @output_file_option
 @trim_option
 @settings_options
-@encoding_option
+@reading_options
 @worker_options
 def count(
-    inputs: tuple[str, ...], output: str, trim: str | None, settings: "Settings", encoding: str
+    inputs: tuple[str, ...], output: str, trim: str | None, settings: "Settings", **reading: Any
 ) -> None:
     """Parse the input and save its sections, for the other commands here and for `learn`."""
     from ullgram.learn import Run, Source, save_sections
@@ -78,7 +78,7 @@ def count(
     if trim:
         trim_settings(trim)
     with resumable() as checkpoints:
-        run = Run(Source(inputs, encoding, checkpoints), settings)
+        run = Run(Source(inputs, checkpoints=checkpoints, **reading), settings)
         run.refuse_idle_changes("untrimmed")
         sections = trimmed(run.get("untrimmed"), trim)
         save_sections(sections, output)

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ullgram.cli._options import encoding_option, worker_options
-from ullgram.cli._scoring import layout_option, print_evaluation, report_options
+from ullgram.cli._options import reading_options, worker_options
+from ullgram.cli._scoring import print_evaluation, report_options
 from ullgram.cli._settings import settings_options
 
 
@@ -22,8 +22,7 @@ from ullgram.cli._settings import settings_options
 @click.option("-o", "--output", "folder", metavar="DIR", help="Keep the learned dictionary here.")
 @report_options
 @settings_options
-@layout_option
-@encoding_option
+@reading_options
 @worker_options
 def command(as_json: bool, show: tuple[str, ...], worst: int, **arguments: Any) -> None:
     """Parse TEXT with DICT, learn from most of the parses, and score on the rest."""

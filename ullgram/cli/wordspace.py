@@ -1,10 +1,10 @@
 """ullgram wordspace"""
 
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
-from ullgram.cli._options import encoding_option, json_option, seed_option, worker_options
+from ullgram.cli._options import json_option, reading_options, seed_option, worker_options
 from ullgram.cli._settings import count_option, echo_ranking, number_option, output_file_option
 
 space_argument = click.argument("space", type=click.Path(exists=True, dir_okay=False))
@@ -26,7 +26,7 @@ def command() -> None:
 @click.option("--stop-list", metavar="FILE", help="Take the stop words from this file instead.")
 @click.option("--window", metavar="N", help="Tokens on each side of a word.")
 @click.option("--dimensions", metavar="N", help="The length of a vector.")
-@encoding_option
+@reading_options
 @worker_options
 def build(
     inputs: tuple[str, ...],
@@ -34,6 +34,8 @@ def build(
     documents: Literal["files", "paragraphs"],
     stop_list: str | None,
     encoding: str,
+    layout: Any,
+    column: str | None,
     **sizes: str | None,
 ) -> None:
     """Build a space from files or folders of text."""
@@ -43,7 +45,7 @@ def build(
 
     settings = make_options(SpaceSettings, "wordspace", {k: v for k, v in sizes.items() if v})
     stops = read_text(stop_list, encoding).split() if stop_list else None
-    space = build_wordspace(inputs, settings, documents, stops, encoding)
+    space = build_wordspace(inputs, settings, documents, stops, encoding, layout, column)
     space.save(output)
     click.echo(
         f"Wrote {output}: {len(space.numbers):,} words and {len(space.documents):,} documents "

@@ -45,15 +45,15 @@ class Checkpoints:
         """Where the value for `key` is or would be; `clear` removes it."""
         return self._used.setdefault(key, Entry("stages", key))
 
-    def load(self, key: str, corpus: Callable[[], Corpus] | None = None) -> Any:
+    def load(self, key: str, corpus: Callable[[], Corpus]) -> Any:
         """The value, or None if it is absent or damaged."""
-        types = (Corpus, Parses, Tokeniser, Sections, Clustering)
+        types = (Parses, Tokeniser, Sections, Clustering)
         if folder := self.entry(key).find():
             with suppress(OSError, InputError):  # another run may have just removed it
                 return load_archive(folder / FILE, KIND, types, corpus)
         return None
 
-    def save(self, key: str, value: Any, seconds: float, corpus: Corpus | None = None) -> None:
+    def save(self, key: str, value: Any, seconds: float, corpus: Corpus | None) -> None:
         if seconds >= self.worth_saving_seconds:
             with suppress(OSError):  # a full disk must not end a good run
                 self.entry(key).make(

@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 from ullgram import __version__
 from ullgram.cache import digest, digest_of_files
 from ullgram.corpus.arrays import Corpus, Parses
-from ullgram.corpus.text import corpus_files
+from ullgram.corpus.folders import corpus_files
+from ullgram.corpus.passage import Layout
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.learn.core.clustering import Clustering, Vocabulary
@@ -235,10 +236,14 @@ class Run:
 
 
 def learn_grammar(
-    inputs: Inputs, settings: Settings | None = None, encoding: str = "utf-8"
+    inputs: Inputs,
+    settings: Settings | None = None,
+    encoding: str = "utf-8",
+    layout: Layout = "auto",
+    column: str | None = None,
 ) -> Grammar:
     """Learn from files or folders of text or parses, or from a `Corpus`, `Parses` or `Sections`."""
-    run = Run(Source(inputs, encoding), settings or Settings())
+    run = Run(Source(inputs, encoding, None, layout, column), settings or Settings())
     run.refuse_idle_changes()
     return run.grammar()
 

@@ -14,7 +14,7 @@ from ullgram.learn.core.sections import Sections
 from ullgram.learn.engine.registry import find_stage
 from ullgram.learn.published.counting import word_vectors
 from ullgram.learn.published.measures import Rows, Scale, Table
-from ullgram.settings import make_options
+from ullgram.settings import Positive, convert, make_options
 
 MOST_COMPARED_WORDS = 20_000  # all their pairs fill 3 GB
 
@@ -35,6 +35,7 @@ class Measure:
 
     def closest(self, values: NDArray[np.float64], count: int) -> NDArray[np.intp]:
         """The places of the best values, best first. Words with nothing in common are left out."""
+        count = convert(count, Positive, "count")
         distances = values if self.scale.distance else -values
         finite = np.flatnonzero(np.isfinite(distances))
         if count < len(finite):

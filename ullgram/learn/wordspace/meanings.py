@@ -9,6 +9,7 @@ from ullgram.errors import UllgramError
 from ullgram.learn.core.linear import kmeans, membership, unit_rows
 from ullgram.learn.wordspace.space import Wordspace
 from ullgram.learn.wordspace.vectors import Vectors
+from ullgram.settings import Count, Positive, convert
 
 MOST_CONTEXTS = 20_000  # of a commoner word, a sample is clustered
 
@@ -22,6 +23,7 @@ class Meaning:
 
 def find_senses(space: Wordspace, word: str, count: int = 2, seed: int = 0) -> list[Meaning]:
     """Up to `count` meanings, commonest first."""
+    count, seed = convert(count, Positive, "count"), convert(seed, Count, "seed")
     corpus, number = space.corpus, space.number_of(word)
     places = np.flatnonzero(corpus.tokens == number)
     places = np.sort(np.random.default_rng(seed).permutation(places)[:MOST_CONTEXTS])

@@ -12,16 +12,18 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ullgram.corpus.arrays import Corpus
-from ullgram.corpus.layout import unwrap
+from ullgram.corpus.documents import Reading, read_documents
+from ullgram.corpus.passage import Layout
+from ullgram.corpus.scripts import refuse_unsegmented
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes, is_punctuation
 from ullgram.errors import UllgramError
-from ullgram.files import StrPath, read_text
+from ullgram.files import StrPath
 from ullgram.learn.core.archive import load_archive, save_archive
 from ullgram.learn.core.linear import unit_rows
-from ullgram.learn.engine.source import training_files
 from ullgram.learn.wordspace.vectors import SpaceSettings, Vectors, content_bearing, word_vectors
-from ullgram.progress import track
-from ullgram.settings import unknown_name
+from ullgram.settings import Positive, convert, unknown_name
+
+Documents = Literal["files", "paragraphs"]
 
 _KIND = "word vectors"
 _TINY = 1e-5
@@ -90,6 +92,7 @@ class Wordspace:
     def _nearest(
         self, vectors: Vectors, names: list[str], query: str | Vectors, count: int
     ) -> list[tuple[str, float]]:
+        count = convert(count, Positive, "count")
         basis = np.atleast_2d(self.query(query) if isinstance(query, str) else query)
         along = vectors @ basis.T
         cosines = along[:, 0] if len(basis) == 1 else np.linalg.norm(along, axis=1)
@@ -101,23 +104,26 @@ class Wordspace:
 def build_wordspace(
     inputs: StrPath | Iterable[StrPath],
     settings: SpaceSettings | None = None,
-    documents: Literal["files", "paragraphs"] = "files",
+    documents: Documents = "files",
     stop_list: Iterable[str] | None = None,
     encoding: str = "utf-8",
+    layout: Layout = "auto",
+    column: str | None = None,
 ) -> Wordspace:
     """Without a `stop_list`, the commonest words are the stop words."""
     settings, names = settings or SpaceSettings(), []
-    tokeniser = Tokeniser()
+    tokeniser, documents = Tokeniser(), convert(documents, Documents, "documents")
 
     @cache
     def words_in(chunk: str) -> list[str]:
         return [token.lower() for token in tokeniser.split(chunk) if not is_punctuation(token)]
 
     def tokenised() -> Iterator[list[str]]:
-        for file in track(training_files(inputs), "Reading"):
-            parts = [(f"{file}:{line}", text) for line, text in unwrap(read_text(file, encoding))]
+        for file in read_documents(inputs, Reading(encoding, layout, column)):
+            refuse_unsegmented(file)
+            parts = [(f"{file.path}:{line}", text) for line, text in file.paragraphs()]
             if documents == "files":
-                parts = [(str(file), " ".join(text for _, text in parts))]
+                parts = [(str(file.path), " ".join(text for _, text in parts))]
             for name, text in parts:
                 if tokens := list(chain.from_iterable(map(words_in, text.split()))):
                     names.append(name)
