@@ -30,6 +30,7 @@ from ullgram.evaluate.report import (
     Section,
     batch_table,
     groups_table,
+    scores_table,
     sentences_table,
 )
 from ullgram.evaluate.scores import CorpusScore
@@ -81,18 +82,14 @@ class Comparison:
         return table
 
     def scores_table(self) -> Table:
-        columns = ["Dictionary", "Corpus", "P", "R", "F1", "95% interval", "Adjacent"]
-        table = Table("Links, pooled", [*columns, *(["Gain", "p"] if self.tests else [])])
-        for name, score in self._cells():
-            row: list[Cell] = [name, score.name, score.precision, score.recall, score.f1]
-            row += [score.intervals["f1"], score.baselines["adjacent"].f1]
-            if self.tests:
+        table = self.stacked(scores_table)
+        if self.tests:
+            table.columns = [*table.columns, "Gain", "p"]
+            for row, (name, score) in zip(table.rows, self._cells(), strict=True):
                 test = self.tests.get((name, score.name))
                 row += [Signed(test.difference), test.p_value] if test else [None, None]
-            table.rows.append(row)
-        if self.tests:
             first = self.evaluations[0].name
-            table.note = f"Gain: in F1 over {first}. p: from a paired randomisation test."
+            table.note += f"\nGain: in F1 over {first}. p: from a paired randomisation test."
         return table
 
     def stacked(self, section: Section) -> Table:
