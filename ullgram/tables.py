@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Literal
 
 from ullgram.corpus.diagram import text_width
@@ -37,6 +38,7 @@ class Table:
     columns: Sequence[str]
     rows: list[list[Cell]] = field(default_factory=list)
     note: str = ""
+    optional: Sequence[str] = ()  # the columns that `filled` drops if they are empty
 
     @property
     def numeric(self) -> list[bool]:
@@ -88,9 +90,22 @@ class Table:
         return stream.getvalue()
 
 
+def filled(tables: Iterable[Table]) -> list[Table]:
+    """Those that have rows, without their optional columns that hold nothing."""
+    result = []
+    for table in tables:
+        kept = [
+            name not in table.optional or any(row[at] is not None for row in table.rows)
+            for at, name in enumerate(table.columns)
+        ]
+        if rows := [list(compress(row, kept)) for row in table.rows]:
+            result.append(Table(table.title, list(compress(table.columns, kept)), rows, table.note))
+    return result
+
+
 def format_tables(tables: Iterable[Table], form: Form = "text", footer: Iterable[str] = ()) -> str:
-    """The tables that have rows, then the lines of `footer`, which in LaTeX are comments."""
-    parts = [getattr(table, f"as_{form}")() for table in tables if table.rows]
+    """The `filled` tables, then the lines of `footer`, which in LaTeX are comments."""
+    parts = [getattr(table, f"as_{form}")() for table in filled(tables)]
     for line in footer:
         if form == "latex":
             parts.append(f"% {_CONTROL.sub(' ', line)}")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import ullgram
-from ullgram.cli._options import json_option, seed_option
+from ullgram.cli._options import json_option, reading_options, seed_option
 from ullgram.overwriting import note_output
 
 if TYPE_CHECKING:
@@ -73,12 +73,6 @@ comparison_options = several(
         help="Dataset MI for the page, if a dictionary's grammar does not record it.",
     ),
 )
-layout_option = click.option(
-    "--layout",
-    type=click.Choice(["auto", "lines", "prose"]),
-    default="auto",
-    help="Plain text holds a sentence on each line, or prose to split.  [default: auto]",
-)
 dictionary_options = several(
     click.option(
         "--reference",
@@ -92,7 +86,10 @@ dictionary_options = several(
         "they stay unlinked, or the sentence is skipped.",
     ),
     click.option("--lowercase", is_flag=True, help="Give the dictionary lower-case text."),
-    layout_option,
+    click.option(
+        "--gold-tokens", is_flag=True, help="Give it the reference's tokens, not raw text."
+    ),
+    reading_options,
 )
 report_options = several(
     _table_options,

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from ullgram.cli._options import encoding_option, worker_options
+from ullgram.cli._options import worker_options
 from ullgram.cli._scoring import (
     comparison_options,
     dictionary_options,
@@ -22,7 +22,6 @@ from ullgram.cli._scoring import (
 @dictionary_options
 @score_options
 @parse_options
-@encoding_option
 @worker_options
 def command(corpora_only: bool, as_json: bool, mi: dict[str, float], **arguments: Any) -> None:
     """Score each DICT on each corpus, and test the others against the first.
@@ -32,7 +31,7 @@ def command(corpora_only: bool, as_json: bool, mi: dict[str, float], **arguments
     from ullgram.evaluate import compare_corpora, compare_dictionaries
 
     if corpora_only:
-        wanted = ("corpora", "dictionaries", "encoding", "layout")
+        wanted = ("corpora", "dictionaries", "encoding", "layout", "column")
         comparison = compare_corpora(**{name: arguments[name] for name in wanted})
     else:
         comparison = compare_dictionaries(**arguments)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from ullgram.cli._options import encoding_option, worker_options
+from ullgram.cli._options import worker_options
 from ullgram.cli._scoring import (
     dictionary_options,
     parse_options,
@@ -19,7 +19,6 @@ from ullgram.cli._scoring import (
 @dictionary_options
 @score_options
 @parse_options
-@encoding_option
 @worker_options
 def command(as_json: bool, show: tuple[str, ...], worst: int, **arguments: Any) -> None:
     """Score a dictionary's links against a reference's, by default Link Grammar English.

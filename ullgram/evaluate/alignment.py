@@ -38,14 +38,15 @@ def pair_by_text(tests: Sequence[Sentence], references: Sequence[Sentence]) -> l
 
 
 def _key(sentence: Sentence) -> str:
-    return _letters(sentence.text).rstrip(_STOPS)
+    return letters(sentence.text).rstrip(_STOPS)
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """What two spellings of a sentence have in common."""
     return "".join(normalize("NFD", fold_quotes(text).casefold()).split())
 
 
 def _offsets(sentence: Sentence) -> list[int]:
     """Where each token starts and the text ends, with spaces left out."""
     cuts = [0, *(start for start, _ in sentence.spans), len(sentence.text)]
-    return list(accumulate(len(_letters(sentence.text[a:b])) for a, b in pairwise(cuts)))
+    return list(accumulate(len(letters(sentence.text[a:b])) for a, b in pairwise(cuts)))

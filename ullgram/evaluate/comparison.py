@@ -28,6 +28,7 @@ from ullgram.evaluate.profiles import (
 from ullgram.evaluate.report import (
     EXTRA_SECTIONS,
     Section,
+    attachments_table,
     batch_table,
     groups_table,
     scores_table,
@@ -38,7 +39,7 @@ from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import PairedTest, paired_test
 from ullgram.files import StrPath
 from ullgram.linkparser import ParseSettings
-from ullgram.tables import Cell, Form, Signed, Table, format_tables
+from ullgram.tables import Cell, Form, Signed, Table, filled, format_tables
 
 Dictionaries = StrPath | Sequence[StrPath]
 
@@ -69,9 +70,11 @@ class Comparison:
         tables = []
         if self.evaluations:
             tables = [self.f1_table(), self.scores_table()]
-            tables += map(self.stacked, (sentences_table, groups_table, batch_table))
+            tables += map(
+                self.stacked, (attachments_table, sentences_table, groups_table, batch_table)
+            )
         tables += (make(self.profiles) for make in (sizes_table, overlap_table, coverage_table))
-        return [table for table in tables if table.rows]
+        return filled(tables)
 
     def f1_table(self) -> Table:
         scores = self.evaluations[0].corpora
@@ -100,7 +103,9 @@ class Comparison:
         own = {name: part.note.splitlines() for name, part in parts.items()}
         common = [x for x in first.note.splitlines() if all(x in lines for lines in own.values())]
         notes = common + [f"{name} on {x}" for name in own for x in own[name] if x not in common]
-        return Table(first.title, ["Dictionary", *first.columns], rows, "\n".join(notes))
+        return Table(
+            first.title, ["Dictionary", *first.columns], rows, "\n".join(notes), first.optional
+        )
 
     def as_text(self, form: Form = "text") -> str:
         return format_tables(self.tables(), form, [f"Signature: {s}" for s in self.signatures])
@@ -158,6 +163,7 @@ class Comparison:
 
     def _record(self, name: str, score: CorpusScore) -> dict[str, Any]:
         test = self.tests.get((name, score.name))
+        trees = score.attachments.get("all")
         [signature] = {each.signature for each in self.evaluations if each.name == name}
         return {
             "dictionary": name,
@@ -165,6 +171,8 @@ class Comparison:
             **score.counts.as_json(),
             **dict(zip(("f1_low", "f1_high"), score.intervals["f1"], strict=True)),
             **{f"{baseline}_f1": counts.f1 for baseline, counts in score.baselines.items()},
+            "builtin_f1": score.builtin and score.builtin.f1,
+            **{m: trees and getattr(trees, m).f1 for m in ("upos", "uas", "las")},
             "gain": test and test.difference,
             "p_value": test and test.p_value,
             "sentences": score.sentences,
@@ -189,10 +197,13 @@ def compare_corpora(
     dictionaries: Dictionaries = (),
     encoding: str = "utf-8",
     layout: Layout = "auto",
+    column: str | None = None,
 ) -> Comparison:
     """Sizes, overlaps and each dictionary's coverage. No sentence is parsed."""
-    comparison = Comparison([profile_of(each) for each in load_corpora(corpora, encoding, layout)])
-    for name, dictionary in _named(dictionaries).items():
+    named = _named(dictionaries)
+    loaded = load_corpora(corpora, encoding, layout, column, named.values())
+    comparison = Comparison(list(map(profile_of, loaded)))
+    for name, dictionary in named.items():
         if not baseline_parser(dictionary):
             comparison.dictionaries[name] = dictionary
             add_coverage(comparison.profiles, name, dictionary)
@@ -207,14 +218,16 @@ def compare_dictionaries(
     parsing: ParseSettings = DEFAULT_PARSING,
     encoding: str = "utf-8",
     layout: Layout = "auto",
-    keep_parses: bool = False,
+    column: str | None = None,
+    **options: Any,
 ) -> Comparison:
-    """Evaluate each dictionary on each corpus, as `evaluate_dictionary` does."""
-    loaded = load_corpora(corpora, encoding, layout)
-    comparison = compare_corpora(loaded, dictionaries)
-    for name, dictionary in _named(dictionaries).items():
+    """Evaluate each dictionary on each corpus. `options` are those of `evaluate_dictionary`."""
+    named = _named(dictionaries)
+    loaded = load_corpora(corpora, encoding, layout, column, named.values())
+    comparison = compare_corpora(loaded, list(named.values()))
+    for name, dictionary in named.items():
         evaluation = evaluate_dictionary(
-            dictionary, loaded, reference, settings, parsing, encoding, layout, keep_parses
+            dictionary, loaded, reference, settings, parsing, encoding, layout, column, **options
         )
         comparison.evaluations.append(replace(evaluation, name=name))
     return comparison

@@ -8,9 +8,10 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
-from ullgram.corpus.sentence import Sentence
+from ullgram.corpus.sentence import Sentence, onto_tokens, text_to_parse
 from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate.alignment import pair_by_text
+from ullgram.evaluate.attachments import common_stretches
 from ullgram.evaluate.baselines import BASELINE_PARSERS
 from ullgram.evaluate.corpora import Corpora, EvaluationCorpus, Layout, load_corpora, short_names
 from ullgram.evaluate.matching import (
@@ -71,6 +72,7 @@ def evaluate_dictionary(
     parsing: ParseSettings = DEFAULT_PARSING,
     encoding: str = "utf-8",
     layout: Layout = "auto",
+    column: str | None = None,
     keep_parses: bool = False,
 ) -> Evaluation:
     """Score the first linkage of each sentence against the reference's.
@@ -80,7 +82,7 @@ def evaluate_dictionary(
     reference, and text is parsed with Link Grammar English. With `keep_parses`, the
     tested parses are cached too, so that an interrupted run goes on where it stopped.
     """
-    loaded = load_corpora(corpora, encoding, layout)
+    loaded = load_corpora(corpora, encoding, layout, column, [dictionary])
     [name] = short_names([str(dictionary)])
     baseline = baseline_parser(dictionary)
     label = name if baseline else dictionary_label(dictionary)
@@ -92,7 +94,7 @@ def evaluate_dictionary(
         parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
         guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
         with guessing(own_folder := dictionary_folder(dictionary)) as folder:
-            parsed = _parse_corpora(folder, loaded, settings, parsing, keep_parses)
+            parsed = _parse_corpora(folder, loaded, references, settings, parsing, keep_parses)
             judged = _judge(folder, loaded, parsed, settings, parsing)
         parsed = _with_word_classes(own_folder, parsed)
     scores = [_score(*each, settings) for each in zip(loaded, parsed, references, strict=True)]
@@ -129,6 +131,8 @@ def score_parses(
     [name], [corpus.name] = short_names([tests.name]), short_names([corpus.name])
     score = _score(corpus, results, References(corpus.name, list(corpus.sentences)), settings)
     score.unpaired = len(unpaired)
+    if unpaired and not score.skipped:
+        score.stretches = common_stretches(tests.sentences, corpus.sentences)
     return Evaluation(name, name, signature(settings, reference=corpus.name), [score])
 
 
@@ -147,26 +151,37 @@ def _parses(source: StrPath | Iterable[Sentence], name: str, encoding: str) -> E
 
 
 def _as_given(sentence: Sentence, settings: ScoreSettings) -> str:
-    return sentence.text.lower() if settings.lowercase else sentence.text
+    text = text_to_parse(sentence) if settings.gold_tokens else sentence.text
+    if settings.lowercase:  # the small form of İ is two characters, which would move the tokens
+        return (text.replace("İ", "i") if settings.gold_tokens else text).lower()
+    return text
 
 
 def _parse_corpora(
     dictionary: StrPath,
     corpora: list[EvaluationCorpus],
+    references: list[References],
     settings: ScoreSettings,
     parsing: ParseSettings,
     keep: bool,
 ) -> list[Results]:
     """In one stream, so that the dictionary loads once."""
-    texts = [
-        "" if is_too_long(sentence, settings) else _as_given(sentence, settings)
-        for corpus in corpora
-        for sentence in corpus.sentences
+    given = [
+        reference if reference and settings.gold_tokens else sentence
+        for corpus, its in zip(corpora, references, strict=True)
+        for sentence, reference in zip(corpus.sentences, its.sentences, strict=True)
     ]
+    texts = ["" if is_too_long(each, settings) else _as_given(each, settings) for each in given]
     parse = cached_parses if keep else parse_sentences
     parsed = list(track(parse(dictionary, texts, parsing), "Parsing", len(texts)))
+    if settings.gold_tokens:
+        parsed = [_with(r, onto_tokens(r.sentence, s)) for r, s in zip(parsed, given, strict=True)]
     unread = iter(parsed)
     return [list(islice(unread, len(corpus.sentences))) for corpus in corpora]
+
+
+def _with(result: ParseResult, sentence: Sentence) -> ParseResult:
+    return replace(result, linkages=tuple(x._replace(sentence=sentence) for x in result.linkages))
 
 
 def _judge(
@@ -203,8 +218,7 @@ def _with_word_classes(dictionary: StrPath, parsed: list[Results]) -> list[Resul
         def classified(result: ParseResult) -> ParseResult:
             tokens = zip(result.sentence.tokens, result.sentence.categories, strict=True)
             categories = tuple(own or names.get(t) or names.get(t.lower(), "") for t, own in tokens)
-            sentence = replace(result.sentence, categories=categories)
-            return replace(result, linkages=(result.linkages[0]._replace(sentence=sentence),))
+            return _with(result, replace(result.sentence, categories=categories))
 
         return [[classified(r) if r and r.linkages else r for r in results] for results in parsed]
     return parsed
@@ -214,7 +228,7 @@ def _score(
     corpus: EvaluationCorpus, results: Results, references: References, settings: ScoreSettings
 ) -> CorpusScore:
     score = CorpusScore(corpus.name, settings, [], Counter(), references.name, references.outcomes)
-    score.is_prose = corpus.is_prose
+    score.is_prose, score.left_out = corpus.is_prose, corpus.left_out
     reasons = filtered_out(references.sentences, settings)
     for index, (result, reference) in enumerate(zip(results, references.sentences, strict=True)):
         outcome: ScoredSentence | str = reasons[index] or ""

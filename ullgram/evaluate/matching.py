@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ullgram.corpus.sentence import WALL, Sentence
+from ullgram.corpus.sentence import UNKNOWN_HEAD, WALL, Sentence
 from ullgram.corpus.tokeniser import is_punctuation
 from ullgram.errors import InputError
 from ullgram.evaluate.alignment import align
@@ -63,7 +63,7 @@ def filtered_out(
     stop_tokens = {token.lower() for token in settings.stop_tokens}
 
     def reason(reference: Sentence | None) -> str | None:
-        if reference is None or not reference.spans:
+        if reference is None or not reference.spans or set(reference.heads) == {UNKNOWN_HEAD}:
             return "no reference"
         if is_too_long(reference, settings):
             return "length"

@@ -10,7 +10,7 @@ from ullgram.evaluate.scores import CorpusScore, Recall
 from ullgram.evaluate.settings import UNLABELLED
 from ullgram.evaluate.statistics import Counts, share
 from ullgram.settings import Count, convert, unknown_name
-from ullgram.tables import Cell, Form, Percent, Table, format_tables, show
+from ullgram.tables import Cell, Form, Percent, Table, filled, format_tables, show
 
 COMMON_TYPES = 12
 SHOWN_MATCHES = 3
@@ -21,13 +21,26 @@ Section = Callable[[Scores], Table]
 
 
 def scores_table(scores: Scores) -> Table:
-    columns = ["Corpus", "P", "R", "F1", "95% interval", "Adjacent", "Random", *COUNT_COLUMNS[3:]]
-    table = Table("Links, pooled", columns)
+    columns = ["Corpus", "P", "R", "F1", "95% interval", "Built-in", "Adjacent", "Random"]
+    table = Table("Links, pooled", [*columns, *COUNT_COLUMNS[3:]], optional=["Built-in"])
     for score in scores:
-        baselines = [counts.f1 for counts in score.baselines.values()]
         main: list[Cell] = [score.precision, score.recall, score.f1, score.intervals["f1"]]
-        table.rows.append([score.name, *main, *baselines, *score.counts])
+        others = [each and each.f1 for each in (score.builtin, *score.baselines.values())]
+        table.rows.append([score.name, *main, *others, *score.counts])
     table.note = "Adjacent, Random: F1 of linking each word to the next, and of a random tree."
+    return table
+
+
+def attachments_table(scores: Scores) -> Table:
+    beside = ["Built-in UAS", "Built-in LAS"]
+    columns = ["Corpus", "Variant", "N", "Words", "UPOS", "UAS", "LAS", *beside]
+    table = Table("Dependencies", columns, optional=beside)
+    for score in scores:
+        for variant, own in score.attachments.items():
+            other = score.builtin.attachments.get(variant) if score.builtin else None
+            row: list[Cell] = [score.name, variant, own.words.expected, *(x.f1 for x in own)]
+            table.rows.append([*row, other and other.uas.f1, other and other.las.f1])
+    table.note = "F1 over words, as in udeval. up-to-10: short sentences, without punctuation."
     return table
 
 
@@ -138,14 +151,16 @@ def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> l
     if strangers := set(extras).difference(known):
         raise unknown_name("table", min(strangers), known)
     scores, everything = evaluation.corpora, "all" in extras
-    tables = [scores_table(scores), sentences_table(scores), batch_table(scores)]
+    tables = [
+        make(scores) for make in (scores_table, attachments_table, sentences_table, batch_table)
+    ]
     if any(set(score.by_type) - {UNLABELLED} for score in scores):
         most = None if everything or "types" in extras else COMMON_TYPES
         tables += [groups_table(scores), types_table(scores, most)]
     tables += [
         make(scores) for name, make in EXTRA_SECTIONS.items() if everything or name in extras
     ]
-    return [table for table in tables if table.rows]
+    return filled(tables)
 
 
 def format_evaluation(

@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ullgram.corpus.sentence import WALL
+from ullgram.corpus.sentence import WALL, Sentence, onto_tokens
+from ullgram.evaluate.attachments import Attachments, Stretch, attachment_scores
 from ullgram.evaluate.baselines import expected_links, link_chances, words_before_stop
-from ullgram.evaluate.matching import ScoredSentence
+from ullgram.evaluate.matching import MISSING, ScoredSentence
 from ullgram.evaluate.settings import OTHER_GROUP, ScoreSettings
 from ullgram.evaluate.statistics import (
     ClassScores,
@@ -92,6 +93,9 @@ class CorpusScore:
     unpaired: int = 0  # test parses of sentences that the reference lacks
     judgements: Judgements | None = None
     is_prose: bool = False
+    left_out: Counter[str] = field(default_factory=Counter)  # lines of the corpus, by reason
+    stretches: list[Stretch] | None = field(default=None, repr=False)  # if sentences do not pair
+    builtin: "CorpusScore | None" = None  # the built-in parser's, if this is link-parser's
 
     @property
     def sentences(self) -> int:
@@ -222,6 +226,21 @@ class CorpusScore:
         return class_scores(tokens) if tokens else None
 
     @cached_property
+    def attachments(self) -> dict[str, Attachments]:
+        """UAS, LAS and tagging accuracy, by variant; none unless the reference is a treebank."""
+
+        def tested(each: ScoredSentence) -> list[Sentence]:
+            if self.settings.gold_tokens and not each.test.spans:
+                return [onto_tokens(each.test, each.reference)]
+            return [] if each.status == MISSING else [each.test]
+
+        if not all(each.reference.heads for each in self.scored):
+            return {}
+        return attachment_scores(
+            self.stretches or ((tested(s), [s.reference]) for s in self.scored)
+        )
+
+    @cached_property
     def averages(self) -> Averages:
         def mean(value: Callable[[ScoredSentence], float]) -> float:
             return share(sum(map(value, self.scored)), len(self.scored))
@@ -260,7 +279,12 @@ class CorpusScore:
             **self.counts.as_json(),
             "intervals": self.intervals,
             "baselines": {name: counts.as_json() for name, counts in self.baselines.items()},
+            "attachments": {
+                variant: table(measures._asdict(), "precision", "recall", "f1")
+                for variant, measures in self.attachments.items()
+            },
             "prose": self.is_prose,
+            "left_out": dict(self.left_out),
             "scored": len(self.scored),
             "skipped": dict(self.skipped),
             "failed": self.failed,
@@ -278,6 +302,7 @@ class CorpusScore:
             "word_classes": _record(self.word_classes),
             "averages": _record(self.averages),
             "judgements": _record(self.judgements, "accept_rate", "reject_rate"),
+            "builtin": self.builtin and self.builtin.as_json(),
         }
 
 

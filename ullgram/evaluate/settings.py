@@ -46,6 +46,7 @@ class ScoreSettings(Checked):
 
     unknown: Unknown = "guess"
     lowercase: bool = False
+    gold_tokens: bool = False
     walls: bool = False
     ignore: Ignore = "nothing"
     skip: tuple[Skip, ...] = ()

@@ -5,16 +5,17 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ullgram.cache import code_version, digest, digest_of_files
 from ullgram.compiler import check_folder
-from ullgram.corpus.text import corpus_files
+from ullgram.corpus.folders import corpus_files
 from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate import Comparison, compare_dictionaries, evaluate_dictionary
-from ullgram.evaluate.corpora import load_corpora
+from ullgram.evaluate.corpora import Corpora, load_corpora
 from ullgram.experiment.dictionary import compile_settings, finish
 from ullgram.experiment.sweep_file import Sweep, read_sweep
-from ullgram.files import StrPath, write_text
+from ullgram.files import STANDARD_INPUT, StrPath, write_text
 from ullgram.learn import Run, Source
 from ullgram.learn.builders.names import distinct_names
 from ullgram.learn.engine.checkpoints import resumable
@@ -37,12 +38,13 @@ def run_sweep(
     `report` hears what became of each. One that cannot be learned is left out of the comparison.
     """
     folder = Path(folder)
-    corpora = load_corpora(sweep.corpora, sweep.encoding)
+    reading: dict[str, Any] = {key: getattr(sweep, key) for key in ("encoding", "layout", "column")}
+    corpora: Corpora = load_corpora(sweep.corpora, **reading)
     # Whatever makes the scores meaningless shows before the long work.
-    evaluate_dictionary(Name("adjacent"), corpora, sweep.reference, encoding=sweep.encoding)
+    evaluate_dictionary(Name("adjacent"), corpora, sweep.reference, **reading)
     finished, dictionaries = _read_record(folder), []
     with resumable(worth_saving_seconds=0) as checkpoints:
-        source = Source(sweep.inputs, sweep.encoding, checkpoints)
+        source = Source(sweep.inputs, checkpoints=checkpoints, **reading)
         runs = variants(sweep, source)
         for name, run in runs.items():
             check_folder(folder / name, compile_settings(run), keep_source=True)
@@ -64,9 +66,9 @@ def run_sweep(
             dictionaries.append(target)
     if not dictionaries:
         raise UllgramError("no variant could be learned")
-    return compare_dictionaries(
-        dictionaries, corpora, sweep.reference, encoding=sweep.encoding, keep_parses=True
-    )
+    if STANDARD_INPUT not in sweep.corpora:
+        corpora = sweep.corpora  # to be split again, with the abbreviations that were learned
+    return compare_dictionaries(dictionaries, corpora, sweep.reference, keep_parses=True, **reading)
 
 
 def variants(sweep: Sweep, source: Source) -> dict[str, Run]:

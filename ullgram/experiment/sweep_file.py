@@ -9,6 +9,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from ullgram.corpus.passage import Layout
 from ullgram.errors import InputError, UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.learn import Settings
@@ -16,7 +17,8 @@ from ullgram.names import under
 from ullgram.settings import Count, convert, unknown_name
 
 MOST_VARIANTS = 1000
-_KEYS = ("inputs", "corpora", "reference", "encoding", "preset", "seed", "set", "vary")
+_READING = ("encoding", "layout", "column")
+_KEYS = ("inputs", "corpora", "reference", *_READING, "preset", "seed", "set", "vary")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Sweep:
     fixed: Mapping[str, object] = field(default_factory=dict)
     reference: StrPath | None = None
     encoding: str = "utf-8"
+    layout: Layout = "auto"
+    column: str | None = None
 
     def __post_init__(self) -> None:
         if not (self.inputs and self.corpora and self.varied):
@@ -79,8 +83,8 @@ def read_sweep(path: StrPath) -> Sweep:
                 if key.endswith(".path"):
                     table[key] = list(map(file, value)) if type(value) is list else file(value)
         reference = beside(content["reference"]) if "reference" in content else None
-        encoding = str(content.get("encoding", "utf-8"))
-        return Sweep(listed("inputs"), listed("corpora"), varied, fixed, reference, encoding)
+        reading: dict[str, Any] = {key: str(content[key]) for key in _READING if key in content}
+        return Sweep(listed("inputs"), listed("corpora"), varied, fixed, reference, **reading)
     except UllgramError as error:
         raise InputError(str(error), path) from None
 
