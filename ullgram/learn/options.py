@@ -3,21 +3,9 @@
 from pathlib import Path
 
 from ullgram.errors import InputError, UllgramError
-from ullgram.settings import (
-    Amount,
-    Checked,
-    Count,
-    Positive,
-    Range,
-    Share,
-    convert,
-    make_options,
-    spelled,
-    unknown_name,
-)
+from ullgram.settings import Amount, Checked, Count, Positive, Range, Share
 
 __all__ = ["Amount", "Checked", "Count", "Positive", "Range", "Share", "require_file"]
-__all__ += ["convert", "make_options", "spelled", "unknown_name"]
 
 
 def require_file(path: Path | None, owner: str) -> Path:
