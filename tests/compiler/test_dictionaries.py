@@ -8,12 +8,12 @@ from contextlib import closing
 import pytest
 
 from ullgram.compiler import check_dictionary, import_dictionary, look_up, read_dictionary
-from ullgram.compiler.expression import MAX_DISJUNCTS
+from ullgram.dictionary.expression import MAX_DISJUNCTS
+from ullgram.dictionary.installed import languages_folder
 from ullgram.dictionary.model import split_subscript
 from ullgram.errors import InputError
 from ullgram.grammar import read_grammar
 from ullgram.linkparser import Parser
-from ullgram.linkparser.library import languages_folder
 
 FLAT = """<dictionary-locale>: EN4us+;
     "the" "a": (DN+);

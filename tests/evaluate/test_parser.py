@@ -174,7 +174,7 @@ def test_a_broken_dictionary_is_reported_with_the_reason(dictionary):
 def test_without_the_library_a_command_says_how_to_get_it(animals):
     script = (
         "import sys, ullgram.cli, ullgram.linkparser\n"
-        "sys.modules['ullgram.linkparser.library'].LIBRARY_NAMES = ['libabsent.so']\n"
+        "sys.modules['ullgram.dictionary.installed'].LIBRARY_NAMES = ['libabsent.so']\n"
         "ullgram.cli.main()"
     )
     command = [sys.executable, "-c", script, "parse", animals, "a dog"]

@@ -8,10 +8,10 @@ from math import inf, log
 from ullgram.calibrate.lexicon import LEFT, RIGHT, Block, Lexicon, too_large
 from ullgram.calibrate.products import MAX_HALVES, Products, both, either, inward_halves, single
 from ullgram.compiler import CompileSettings, Summary
-from ullgram.compiler.expression import COST_TOLERANCE, Expression
-from ullgram.compiler.resolve import is_grammar_file, locate
+from ullgram.compiler.resolve import read_dictionary
+from ullgram.dictionary.expression import COST_TOLERANCE, Expression
+from ullgram.dictionary.finding import is_grammar_file, locate
 from ullgram.dictionary.model import LENGTH_LIMIT, UNLIMITED, Dictionary, mates_of
-from ullgram.dictionary.reader import read_dictionary
 from ullgram.files import StrPath
 from ullgram.grammar import Grammar, read_grammar
 from ullgram.lexicon import model as compiled

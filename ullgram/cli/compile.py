@@ -44,8 +44,5 @@ def command(grammar: str, output: str, **choices: Any) -> None:
     from ullgram.compiler import CompileSettings, compile_grammar
     from ullgram.grammar import read_grammar
 
-    try:
-        settings = CompileSettings(**{k: v for k, v in choices.items() if v is not None})
-    except ValueError as error:
-        raise click.UsageError(str(error)) from None
+    settings = CompileSettings(**{k: v for k, v in choices.items() if v is not None})
     click.echo(compile_grammar(read_grammar(grammar), output, settings))

@@ -15,11 +15,16 @@ def command(dictionary: str, output: str | None, force: bool) -> None:
     from ullgram.compiler import import_dictionary, read_dictionary
     from ullgram.files import write_text
     from ullgram.grammar import format_grammar
-    from ullgram.learn.builders.guessing import with_unknown_rules
+    from ullgram.grammar.unknown import rules_from_members
+    from ullgram.overwriting import note_output
 
     if output and Path(output).is_file() and not force:
         raise click.ClickException(f"{output} exists; --force replaces it")
-    text = format_grammar(with_unknown_rules(import_dictionary(read_dictionary(dictionary))))
+    if output:
+        note_output(output)
+    grammar = import_dictionary(read_dictionary(dictionary))
+    grammar.unknown = rules_from_members({each.name: each.words for each in grammar.word_classes})
+    text = format_grammar(grammar)
     if output:
         write_text(output, text)
     else:

@@ -20,7 +20,7 @@ def command(dictionary: str, words: tuple[str, ...], most: int) -> None:
     DICT is a folder, a .dict, .db or .ulg file, a shipped grammar or a Link Grammar language.
     """
     from ullgram.compiler import look_up, read_dictionary
-    from ullgram.compiler.expression import format_count
+    from ullgram.dictionary.expression import format_count
 
     loaded, missing = read_dictionary(dictionary), []
     for word in map(as_typed, words):

@@ -3,11 +3,10 @@
 from ullgram.compiler.build import compile_grammar
 from ullgram.compiler.check import check_dictionary
 from ullgram.compiler.folder import check_folder
-from ullgram.compiler.resolve import resolve_dictionary
+from ullgram.compiler.resolve import read_dictionary, resolve_dictionary
 from ullgram.dictionary.importing import import_dictionary
 from ullgram.dictionary.lookup import Sense, look_up
 from ullgram.dictionary.model import Dictionary, Finding
-from ullgram.dictionary.reader import read_dictionary
 from ullgram.lexicon.settings import CompileSettings
 from ullgram.lexicon.summary import Summary
 

@@ -1,15 +1,10 @@
 """Compiles a grammar into a folder."""
 
 from ullgram.compiler.affix import affix_file
-from ullgram.compiler.folder import (
-    DATABASE,
-    KNOWLEDGE_FILES,
-    SOURCE,
-    check_folder,
-    write_folder,
-)
+from ullgram.compiler.folder import check_folder, write_folder
 from ullgram.compiler.sqlite import database_file
 from ullgram.compiler.text import text_files
+from ullgram.dictionary.seals import DATABASE, KNOWLEDGE_FILES, SOURCE
 from ullgram.files import StrPath
 from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar

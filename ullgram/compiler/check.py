@@ -7,10 +7,10 @@ from contextlib import suppress
 from math import prod
 from pathlib import Path
 
-from ullgram.compiler.resolve import is_grammar_file, locate
+from ullgram.compiler.resolve import read_dictionary
 from ullgram.dictionary.checks import dictionary_findings, explosive
+from ullgram.dictionary.finding import is_grammar_file, locate
 from ullgram.dictionary.model import Finding, Place
-from ullgram.dictionary.reader import read_dictionary
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.garbage import gc_paused

@@ -7,7 +7,7 @@ from contextlib import closing
 from math import inf
 from operator import itemgetter
 
-from ullgram.compiler.expression import Disjunct, Expression, cheapest_disjuncts, joined
+from ullgram.dictionary.expression import Disjunct, Expression, cheapest_disjuncts, joined
 from ullgram.grammar.model import WALL_CLASS
 from ullgram.lexicon.costs import DECIMALS, Senses
 from ullgram.lexicon.model import LINK_SHIFT, MULTI, Category, Connectors

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from math import inf
 
-from ullgram.compiler.expression import COST_TOLERANCE, Expression, format_count, joined, walk
+from ullgram.dictionary.expression import COST_TOLERANCE, Expression, format_count, joined, walk
 from ullgram.dictionary.model import Dictionary, Entry, Finding, Place, Word, mates_of
 from ullgram.lexicon.vocabulary import UNKNOWN_WORD
 

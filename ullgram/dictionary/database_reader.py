@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lark import UnexpectedInput
 
-from ullgram.compiler.expression import Expression, joined
+from ullgram.dictionary.expression import Expression, joined
 from ullgram.dictionary.model import Dictionary, Entry, Finding, Place, Word
 from ullgram.dictionary.text_reader import Builder
 from ullgram.errors import InputError

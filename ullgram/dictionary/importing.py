@@ -2,8 +2,14 @@
 
 from collections.abc import Iterator
 
-from ullgram.compiler.expression import MAX_DISJUNCTS, Expression, cheapest_disjuncts, joined, walk
 from ullgram.corpus.tokeniser import Tokeniser
+from ullgram.dictionary.expression import (
+    MAX_DISJUNCTS,
+    Expression,
+    cheapest_disjuncts,
+    joined,
+    walk,
+)
 from ullgram.dictionary.model import (
     LENGTH_LIMIT,
     Dictionary,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
-from ullgram.compiler.expression import MAX_DISJUNCTS, Disjunct, Expression, cheapest_disjuncts
 from ullgram.corpus.tokeniser import fold_quotes
+from ullgram.dictionary.expression import MAX_DISJUNCTS, Disjunct, Expression, cheapest_disjuncts
 from ullgram.dictionary.model import Dictionary, Entry, Place, Word
 from ullgram.lexicon.vocabulary import UNKNOWN_WORD
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ullgram.compiler.expression import Expression
+from ullgram.dictionary.expression import Expression
 
 DEFAULT_CUTOFF = 2.7
 LENGTH_LIMIT = "LENGTH-LIMIT-"

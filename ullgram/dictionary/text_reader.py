@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Token, Transformer, UnexpectedInput
 
-from ullgram.compiler.expression import Expression, joined
+from ullgram.dictionary.expression import Expression, joined
 from ullgram.dictionary.model import (
     Dictionary,
     Entry,

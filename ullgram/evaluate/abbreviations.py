@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ullgram.cache import Entry
 from ullgram.compiler.folder import SOURCE
-from ullgram.compiler.resolve import is_grammar_file, locate
-from ullgram.dictionary.reader import read_dictionary
+from ullgram.compiler.resolve import read_dictionary
+from ullgram.dictionary.finding import is_grammar_file, locate
 from ullgram.files import StrPath, read_text
 from ullgram.grammar.reader import parse_grammar
 from ullgram.linkparser.dictionaries import fingerprint

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from scipy.sparse import csr_array
 
-from ullgram.compiler.resolve import locate
+from ullgram.dictionary.finding import locate
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.grammar import read_grammar

@@ -8,13 +8,13 @@ from itertools import islice
 from pathlib import Path
 
 from ullgram.corpus.sentence import Sentence
+from ullgram.dictionary.installed import languages_folder
 from ullgram.errors import InputError
 from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
 from ullgram.evaluate.parsing import cached_parses
 from ullgram.files import StrPath, suffix_of
 from ullgram.linkparser import ParseResult, ParseSettings, dictionary_folder, fingerprint
-from ullgram.linkparser.library import languages_folder
 from ullgram.names import is_path
 from ullgram.progress import track
 

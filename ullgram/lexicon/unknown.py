@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from statistics import median_low
 from typing import NamedTuple
 
 from ullgram.grammar.model import Shape, UnknownRule
+from ullgram.grammar.unknown import ANY, rules_from_members
 from ullgram.lexicon.costs import SenseCosts, Senses
 from ullgram.lexicon.model import Lexicon
 from ullgram.lexicon.settings import CompileSettings
@@ -14,7 +14,6 @@ from ullgram.lexicon.summary import Summary
 MOST_CLASSES = 4
 LEAST_SHARE = 0.05  # of the count of a shape's commonest class
 FEW_DISJUNCTS = 5000  # a word with all of them still parses quickly
-ANY = Shape("any")
 # With no entry at all, the library would refuse any sentence that has an unknown word.
 UNLINKED: list[Senses] = [()]
 
@@ -63,15 +62,8 @@ def choose_guesses(
     return Guesses(shapes, [fallback])
 
 
-def _classes_of_rare_words(lexicon: Lexicon) -> Counter[str]:
-    """How many of the rarer half of the words each class has; of all, if there are no counts."""
-    counts = Counter[str]()
-    for category in lexicon.categories:
-        counts.update({word: count or 0 for word, count in category.words.items()})
-    most = median_low(counts.values()) if counts else 0
-    return Counter(
-        category.name
-        for category in lexicon.categories
-        for word in category.words
-        if counts[word] <= most
-    )
+def _classes_of_rare_words(lexicon: Lexicon) -> dict[str, float | None]:
+    members = {category.name: category.words for category in lexicon.categories}
+    rules = rules_from_members(members, by_shape=False)
+    found = rules[0].classes if rules else {}
+    return {name: found[name] for name in members if name in found}  # ties go to the earlier

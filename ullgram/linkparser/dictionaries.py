@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ullgram.dictionary.installed import load_library
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
-from ullgram.linkparser.library import languages_folder
 
 _INCLUDE = re.compile(rb'#include\s+"/?([^"\n]+)"')
 _WORD_FILE = re.compile(rb"/(?<![^\s;]/)([^\s:;/][^\s:;]*)")  # a word that starts with a slash
@@ -20,11 +20,8 @@ def dictionary_folder(dictionary: StrPath) -> Path:
     """The folder for a path, a `.ulg` file, a shipped grammar or a Link Grammar language."""
     from ullgram.compiler import resolve_dictionary  # here, so that workers never load it
 
-    languages = languages_folder()  # first, so that a missing library is what the user hears of
-    folder = languages / resolve_dictionary(os.fspath(dictionary))
-    if not folder.is_dir():
-        raise UllgramError(f"{dictionary}: no such dictionary folder, grammar or language")
-    return folder
+    load_library()  # first, so that a missing library is what the user hears of
+    return Path(resolve_dictionary(dictionary))
 
 
 def dictionary_files(folder: Path) -> dict[str, bytes]:

@@ -3,10 +3,10 @@
 import shutil
 import subprocess
 
+from ullgram.dictionary.installed import HOW_TO_INSTALL, LibraryMissingError
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.linkparser.dictionaries import dictionary_folder
-from ullgram.linkparser.library import HOW_TO_INSTALL, LibraryMissingError
 
 _WALLS = ("LEFT-WALL", "RIGHT-WALL")
 

@@ -1,27 +1,11 @@
 """The functions of liblink-grammar that ullgram calls, through ctypes."""
 
 import ctypes
-import re
 from ctypes import c_bool, c_char_p, c_float, c_int, c_size_t, c_void_p
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from ullgram.errors import UllgramError
-
-HOW_TO_INSTALL = (
-    "install it with `sudo apt-get install link-grammar` (Debian, Ubuntu) or "
-    "`brew install link-grammar` (macOS), or from https://github.com/opencog/link-grammar"
-)
-LIBRARY_NAMES = (
-    "liblink-grammar.so.5",
-    "liblink-grammar.5.dylib",
-    "/opt/homebrew/lib/liblink-grammar.5.dylib",
-)
-
-
-class LibraryMissingError(UllgramError):
-    """Link Grammar is not installed."""
+from ullgram.dictionary.installed import HOW_TO_INSTALL, LibraryMissingError, load_library
 
 
 class Category(ctypes.Structure):
@@ -42,7 +26,6 @@ class Message(ctypes.Structure):
 MessageHandler = ctypes.CFUNCTYPE(None, ctypes.POINTER(Message), c_void_p)
 
 _SIGNATURES: list[tuple[Any, list[Any], str]] = [
-    (c_char_p, [], "linkgrammar_get_version linkgrammar_get_configuration"),
     (c_void_p, [MessageHandler, c_void_p], "lg_error_set_handler"),
     (c_void_p, [c_char_p], "dictionary_create_lang"),
     (c_float, [c_void_p], "linkgrammar_get_dict_max_disjunct_cost linkage_disjunct_cost"),
@@ -83,14 +66,7 @@ _SIGNATURES: list[tuple[Any, list[Any], str]] = [
 
 @cache
 def library() -> ctypes.CDLL:
-    for name in LIBRARY_NAMES:
-        try:
-            loaded = ctypes.CDLL(name)
-            break
-        except OSError:
-            continue
-    else:
-        raise LibraryMissingError(f"this needs the Link Grammar library; {HOW_TO_INSTALL}")
+    loaded = load_library()
     for result, arguments, names in _SIGNATURES:
         for name in names.split():
             if not hasattr(loaded, name):
@@ -100,14 +76,3 @@ def library() -> ctypes.CDLL:
             function = getattr(loaded, name)
             function.restype, function.argtypes = result, arguments
     return loaded
-
-
-def library_version() -> str:
-    return library().linkgrammar_get_version().decode().removeprefix("link-grammar-")
-
-
-def languages_folder() -> Path:
-    """Where the library's own dictionaries, such as `en`, are installed."""
-    configuration = library().linkgrammar_get_configuration().decode()
-    folder = re.search(r"DICTIONARY_DIR=(.*)", configuration)
-    return Path(folder[1] if folder else "/usr/share/link-grammar")
