@@ -31,6 +31,8 @@ FORMS = ("diagram", "ull", "conllu", "jsonl")
     help="Linkages to show, in diagrams and JSON.  [default: 1]",
 )
 @click.option("--guess/--no-guess", default=True, help="Guess unknown words, or leave them.")
+@click.option("--exact", is_flag=True, help="Search even a large grammar in full.")
+@click.option("--probabilities", is_flag=True, help="Give each link's probability.")
 @parse_options
 @reading_options
 @worker_options
@@ -49,8 +51,9 @@ def command(
     language (en).
     """
     from ullgram.files import STANDARD_INPUT, suffix_of
-    from ullgram.linkparser import dictionary_folder, format_result, parse_sentences
+    from ullgram.linkparser import format_result
     from ullgram.overwriting import note_output
+    from ullgram.parsing import engine_for, parse_sentences
     from ullgram.progress import track
 
     if words and corpora:
@@ -58,7 +61,7 @@ def command(
     output = None if output == STANDARD_INPUT else output
     if output:
         note_output(output)
-    folder = dictionary_folder(dictionary)
+    engine = engine_for(dictionary, parsing)
     results: Iterable[ParseResult]
     given: Iterable[Sentence | None]
     if not (words or corpora or output) and sys.stdin.isatty():
@@ -67,9 +70,12 @@ def command(
         from ullgram.corpus.sentence import text_to_parse
 
         given = sentences = _sentences(words, corpora or (STANDARD_INPUT,), dictionary, reading)
-        results = parse_sentences(folder, list(map(text_to_parse, sentences)), parsing)
+        # Only the built-in parser can be held to the given tokens.
+        is_builtin = engine == "builtin"
+        texts = [s.tokens if is_builtin and s.spans else text_to_parse(s) for s in sentences]
+        results = parse_sentences(dictionary, texts, parsing)
         if not words:
-            results = _tallied(results)
+            results = _tallied(results, engine)
             if output or not sys.stdout.isatty():
                 results = track(results, "Parsing", len(sentences))
     named = suffix_of(output or "")[1:]
@@ -131,14 +137,14 @@ def _put_out(blocks: Iterable[str], output: str | None) -> None:
 
 
 def _typed(dictionary: str, parsing: "ParseSettings") -> Iterator["ParseResult"]:
-    from ullgram.linkparser import Parser
+    from ullgram.parsing import Parser
 
     click.echo("Type a sentence on each line; Ctrl-D ends.", err=True)
     with Parser(dictionary, parsing, workers=1) as parser:
         yield from (parser.parse(as_typed(line.strip())) for line in sys.stdin if line.strip())
 
 
-def _tallied(results: Iterable["ParseResult"]) -> Iterator["ParseResult"]:
+def _tallied(results: Iterable["ParseResult"], engine: str) -> Iterator["ParseResult"]:
     """Say at the end what a parse file cannot: how many sentences failed, and why."""
     outcomes, sampled = Counter[str](), 0
     for result in results:
@@ -146,4 +152,5 @@ def _tallied(results: Iterable["ParseResult"]) -> Iterator["ParseResult"]:
         sampled += result.sampled
         yield result
     tally = ", ".join(f"{count} {status}" for status, count in outcomes.most_common())
-    click.echo(f"{outcomes.total()} sentences: {tally}; {sampled} sampled", err=True)
+    tally += f"; {sampled} sampled" * (engine == "link-parser")
+    click.echo(f"{outcomes.total()} sentences: {tally}", err=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice, pairwise, repeat
+from itertools import chain, groupby, islice, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,9 +49,11 @@ class Entries(NamedTuple):
 class BuiltinParser:
     """A sentence is a text, or a list of tokens that are kept as they are."""
 
-    def __init__(self, grammar: Grammar | Model, settings: ParseSettings) -> None:
+    def __init__(
+        self, grammar: Grammar | Model, settings: ParseSettings, workers: int | None = None
+    ) -> None:
         self.model = grammar if isinstance(grammar, Model) else Model.of(grammar)
-        self.settings = settings
+        self.settings, self.workers = settings, workers
 
     def parse(self, sentence: Text) -> ParseResult:
         (result,) = _parse_shard([sentence], self.model, self.settings)
@@ -59,8 +61,12 @@ class BuiltinParser:
 
     def parse_all(self, sentences: Iterable[Text]) -> Iterator[ParseResult]:
         """One result for each, in order, failures included."""
-        for results in map_shards(_parse_shard, _shards(sentences), self.model, self.settings):
-            yield from results
+        if isinstance(sentences, str):
+            raise TypeError("expected a list of sentences, not one string")
+        shards, shared = _shards(sentences), (self.model, self.settings)
+        if self.workers == 1:
+            return chain.from_iterable(_parse_shard(shard, *shared) for shard in shards)
+        return chain.from_iterable(map_shards(_parse_shard, shards, *shared))
 
 
 def _shards(sentences: Iterable[Text]) -> Iterator[list[Text]]:

@@ -161,6 +161,12 @@ def _keys(node: Records, end: int) -> tuple[int, int]:
 
 
 @step
+def _filed(lists: NDArray[np.int32], kind: int, start: int, end: int) -> tuple[int, int]:
+    """The range of nodes in one of a span's lists."""
+    return lists[kind, start, end, 0], lists[kind, start, end, 1]
+
+
+@step
 def _look_up(automata: Automata, state: int, link: int) -> int:
     table = automata.states[state].table
     mask, probe = automata.states[state].offers - table - 1, np.int64(link)
@@ -215,16 +221,10 @@ def _link(
     for cut in range(start, end):
         early, late = (start, cut), (cut + 1, end)
         offered, taking = (early, late) if giver == FIRST else (late, early)
-        begin, stop = (
-            lists[HALF + 1 - giver, taking[0], taking[1], 0],
-            lists[HALF + 1 - giver, taking[0], taking[1], 1],
-        )
+        begin, stop = _filed(lists, HALF + 1 - giver, *taking)
         if begin == stop:
             continue
-        for number in range(
-            lists[OFFERS + giver, offered[0], offered[1], 0],
-            lists[OFFERS + giver, offered[0], offered[1], 1],
-        ):
+        for number in range(*_filed(lists, OFFERS + giver, *offered)):
             offer = nodes[number]
             length_cost = automata.curves[automata.curve_of[offer.left], end - start]
             if length_cost == FORBIDDEN:
@@ -284,10 +284,10 @@ def _join(
     """Put two spans together at a word that they share, whose two sides end in the same block."""
     nodes = chart.nodes
     for middle in middles:
-        begin, stop = lists[late, middle, end, 0], lists[late, middle, end, 1]
+        begin, stop = _filed(lists, late, middle, end)
         if begin == stop:
             continue
-        for number in range(lists[early, start, middle, 0], lists[early, start, middle, 1]):
+        for number in range(*_filed(lists, early, start, middle)):
             node = nodes[number]
             match = index[middle, node.right & (JOIN_BUCKETS - 1)]
             match = match if begin <= match < stop else NONE
@@ -448,20 +448,21 @@ def fill(
                 cursor.ending = TIRED
             if cursor.ending != DONE:
                 return NONE
-    return _finish(chart, lists, size, size if nulls else 1)
+    first = 0
+    while nulls and first < size - 1 and words.edges[first] == words.edges[first + 1]:
+        first += 1
+    return _finish(chart, lists, first, size - 1)
 
 
-@numba.njit(cache=True, nogil=True)
-def _finish(chart: Chart, lists: NDArray[np.int32], size: int, choices: int) -> int:
-    """Some word is the first to have a link; it has none to its left, and heads all the rest."""
+@step
+def _finish(chart: Chart, lists: NDArray[np.int32], first: int, last: int) -> int:
+    """As in link-parser, all hangs on the first word that has a sense, which is never null."""
     nodes, cursor = chart.nodes, chart.cursor[0]
-    cursor.start, cursor.end = 0, size - 1
+    cursor.start, cursor.end = 0, last
     root = _open(chart)
-    for word in range(choices):
-        for left in range(lists[SEALED + LAST, word, word, 0], lists[SEALED + LAST, word, word, 1]):
-            begin, stop = lists[SEALED + FIRST, word, size - 1]
-            for right in range(begin, stop):
-                if nodes[left].right == nodes[right].left:
-                    cost = word * NULL_COST + nodes[left].cost + nodes[right].cost
-                    _add(chart, NONE, NONE, cost, nodes[right].count, left, right, NONE)
+    for left in range(*_filed(lists, SEALED + LAST, first, first)):
+        for right in range(*_filed(lists, SEALED + FIRST, first, last)):
+            if nodes[left].right == nodes[right].left:
+                cost = first * NULL_COST + nodes[left].cost + nodes[right].cost
+                _add(chart, NONE, NONE, cost, nodes[right].count, left, right, NONE)
     return root if cursor.nodes > root and cursor.ending == DONE else NONE
