@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pytest
 
+import ullgram
 from ullgram import UllgramError
 from ullgram.settings import Checked, Count, Positive, Share, make_options
 
@@ -85,3 +86,18 @@ def test_values_and_spellings_are_read(make, name, given, expected):
 def test_a_refusal_says_what_is_allowed(make, name, given, allowed):
     with pytest.raises(UllgramError, match=f"{name} must be {allowed}"):
         make({name: given})
+
+
+@pytest.mark.parametrize(
+    ("make", "allowed"),
+    [
+        (lambda: ullgram.ScoreSettings(ignore="punct"), "one of nothing, period, punctuation"),
+        (lambda: ullgram.ParseSettings(timeout=-1), "at least 1"),
+        (lambda: ullgram.CompileSettings(costs="MI2"), "one of mi, none, probability"),
+        (lambda: ullgram.Settings(seed=-1), "at least 0"),
+        (lambda: ullgram.using_workers(0).__enter__(), "at least 1"),
+    ],
+)
+def test_the_public_settings_are_checked(make, allowed):
+    with pytest.raises(UllgramError, match=allowed):
+        make()

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from difflib import get_close_matches
 from enum import Enum
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_type_hints
 
@@ -39,11 +38,11 @@ class Checked:
     """Base of a frozen dataclass that refuses values which its annotations do not allow."""
 
     def __post_init__(self: Any) -> None:
+        hints = _hints(type(self))
         for field in fields(self):
             value = getattr(self, field.name)
             if value is not field.default:
-                hint = _hints(type(self))[field.name]
-                object.__setattr__(self, field.name, convert(value, hint, field.name))
+                object.__setattr__(self, field.name, convert(value, hints[field.name], field.name))
 
 
 def make_options(kind: type[T], owner: str, values: Mapping[str, object]) -> T:
@@ -86,7 +85,6 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> UllgramError:
     return UllgramError(f"unknown {kind} {name!r}{hint}")
 
 
-@cache
 def _hints(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind, include_extras=True)
     return {field.name: hints[field.name] for field in fields(kind) if field.init}

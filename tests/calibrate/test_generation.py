@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from ullgram.calibrate import diagrams, generate_sentences
+from ullgram.calibrate import RANDOM_PRESETS, diagrams, generate_sentences, random_grammar
 from ullgram.calibrate.language import Language
 from ullgram.calibrate.sources import read_lexicon
 from ullgram.errors import UllgramError
 from ullgram.linkparser import ParseSettings, parse_sentences
+from ullgram.parser.builtin import BuiltinParser
 
 AMBIGUOUS = "LEFT-WALL: W+; a: (W- or A-) & {A+} & {A+}; b: A-; c: A- & B+; d: B-;"
 DICTIONARIES = {
@@ -52,6 +53,17 @@ def test_link_parser_accepts_every_sentence(stock_errors, name, method):
     assert set(Counter(len(text.split()) for text in sentences).values()) == {20}
     assert stock_errors(name, sentences) == 0
     assert stock_errors(name, [". " + sentences[0]]) == 1
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_grammar_s_sentences_have_as_many_linkages_as_the_built_in_parser_finds(seed):
+    grammar = random_grammar(RANDOM_PRESETS["overlapping"], seed)
+    language = Language(read_lexicon(grammar), 8)
+    sentences, _ = language.draw_weighted(8, 50, np.random.default_rng(0))
+    results = BuiltinParser(grammar, ParseSettings(nulls=False)).parse_all(sentences)
+    counts = [result.count for result in results]
+    assert max(counts) > 1
+    assert language.ambiguity(sentences).tolist() == counts
 
 
 def test_link_generator_serves_too(stock_errors):

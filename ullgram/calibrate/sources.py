@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from math import inf, log
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ullgram.calibrate.lexicon import LEFT, RIGHT, Block, Lexicon, too_large
 from ullgram.calibrate.products import MAX_HALVES, Products, both, either, inward_halves, single
-from ullgram.compiler import CompileSettings, Summary
+from ullgram.compiler import CompileSettings, Summary, compile_grammar
 from ullgram.compiler.resolve import read_dictionary
 from ullgram.dictionary.expression import COST_TOLERANCE, Expression
 from ullgram.dictionary.finding import is_grammar_file, locate
@@ -24,12 +26,15 @@ SHORT_LENGTH = 16  # the library's limit on links, once some are declared unlimi
 
 def read_lexicon(name: Grammar | StrPath) -> Lexicon:
     """`name` is a `.ulg` file, a shipped grammar, a dictionary folder or a language."""
-    if isinstance(name, Grammar):
-        return _grammar_lexicon(name)
-    path = locate(name)
-    if is_grammar_file(path):
-        return _grammar_lexicon(read_grammar(path))
-    return _DictionaryReader(read_dictionary(name)).lexicon()
+    if not isinstance(name, Grammar) and not is_grammar_file(locate(name)):
+        return _DictionaryReader(read_dictionary(name)).lexicon()
+    grammar = name if isinstance(name, Grammar) else read_grammar(locate(name))
+    if not any(word_class.parts for word_class in grammar.word_classes):
+        return _grammar_lexicon(grammar)
+    # Parts may recur, so their disjuncts cannot be listed; those of the dictionary can.
+    with TemporaryDirectory() as scratch:
+        compile_grammar(grammar, folder := Path(scratch, "dictionary"))
+        return read_lexicon(folder)
 
 
 def _grammar_lexicon(grammar: Grammar) -> Lexicon:

@@ -25,7 +25,7 @@ class Measure:
     def __init__(self, name: str = "mi", options: Mapping[str, object] | None = None) -> None:
         self.name, self._stage = name, find_stage(name, "measure")
         self.scale: Scale = getattr(self._stage.function, "scale", Scale())
-        settings = make_options(self._stage.options, name, options or {})
+        settings: object = make_options(self._stage.options, name, options or {})
         self._settings = {"settings": settings} if "settings" in self._stage.parameters else {}
 
     def __call__(self, vectors: object, rows: Rows, others: Rows) -> Table:
