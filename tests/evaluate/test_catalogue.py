@@ -19,9 +19,9 @@ PAGE = (
 )
 BOOK = {
     "content.opf": '<package xmlns="http://www.idpf.org/2007/opf"><manifest>'
-    + "".join(f'<item id="{name}" href="text/{name}.xhtml"/>' for name in "abc")
+    + "".join(f'<item id="{name}" href="text/{name}.xhtml"/>' for name in "abcd")
     + "</manifest><spine>"
-    + "".join(f'<itemref idref="{name}"/>' for name in "cba")
+    + "".join(f'<itemref idref="{name}"/>' for name in "cbad")
     + "</spine></package>",
     "text/c.xhtml": PAGE.format("frontmatter", "<p>A preface.</p>"),
     "text/b.xhtml": PAGE.format(
@@ -30,6 +30,11 @@ BOOK = {
         '<blockquote epub:type="z3998:verse"><p>A rhyme.</p></blockquote>',
     ),
     "text/a.xhtml": PAGE.format("bodymatter", "<section><p>It<br/>ended.</p></section>"),
+    "text/d.xhtml": PAGE.format(
+        "bodymatter",
+        '<p epub:type="se:letter.dateline">3 May.</p><p>Come mid\u2011June.</p>'
+        '<p epub:type="z3998:valediction">Yours,</p><footer><p>Ann.</p></footer>',
+    ),
 }
 
 
@@ -41,6 +46,15 @@ def server(tmp_path, write, monkeypatch):
     class Handler(SimpleHTTPRequestHandler):
         def log_request(self, *_):
             requests.append(self.path)
+
+        def do_GET(self):
+            busy = tmp_path / "site" / "busy"
+            if busy.exists() and len(requests) < len(codes := busy.read_text().split()):
+                self.send_response(int(codes[len(requests)]))
+                self.send_header("Retry-After", "0")
+                self.end_headers()
+            else:
+                super().do_GET()
 
     site = write("site/pets.txt", TEXT).parent
     with tarfile.open(site / "tale-abc.tar.gz", "w:gz") as archive:
@@ -79,9 +93,31 @@ def test_a_corpus_is_downloaded_once(server, ullgram, animals):
     assert corpus_paths(["pets"])[0].read_text() == TEXT
 
 
+def test_a_busy_server_is_asked_again_and_the_size_is_said_first(server, write, ullgram):
+    write("site/busy", "429 503")
+    result = ullgram("corpora", "pets")
+    assert len(server) == 3
+    assert result.stderr.startswith("Downloading `pets` (0.1 kB) from http://127.0.0.1:")
+
+
+def test_a_server_that_stays_busy_is_named(server, write):
+    write("site/busy", "503 " * 9)
+    with pytest.raises(UllgramError, match=r"127.0.0.1:\d+/tale-abc.tar.gz: 503"):
+        corpus_paths(["tales"])
+    assert len(server) == 5
+
+
+def test_a_groups_members_are_never_local_files(tmp_path, monkeypatch):
+    (tmp_path / "link-S").write_text(TEXT)
+    monkeypatch.chdir(tmp_path)
+    assert corpus_paths(["link-types"])[0].parent.name == "test-corpora"
+
+
 def test_a_book_is_reduced_to_its_prose(server):
     for _ in range(2):
-        assert corpus_paths(["tales"])[0].read_text() == "It began—late.\nIt ended.\n"
+        assert (
+            corpus_paths(["tales"])[0].read_text() == "It began—late.\nIt ended.\nCome mid-June.\n"
+        )
     assert server == ["/tale-abc.tar.gz"]
 
 

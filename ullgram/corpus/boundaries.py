@@ -1,5 +1,6 @@
 """Where sentences end."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 
@@ -8,8 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from ullgram.corpus.abbreviations import SHORT_OR_DOTTED
-from ullgram.corpus.chunks import Spellings
-from ullgram.corpus.tokeniser import STOPS, fold_quotes
+from ullgram.corpus.tokeniser import DOUBLE_QUOTES, STOPS
 from ullgram.corpus.traits import CAPITAL, DIGIT, SMALL, Block, Traits
 
 # What a chunk's last marks do.
@@ -26,6 +26,7 @@ from ullgram.corpus.traits import CAPITAL, DIGIT, SMALL, Block, Traits
 MOST_TRAILING_MARKS = 8
 
 _OPEN_STOPS = "?!…؟"
+_DOUBLE_QUOTE = re.compile(f"[{DOUBLE_QUOTES}]")
 _TERMINAL = regex.compile(r"\p{Sentence_Terminal}")
 # Stops that are typed as other marks, in the scripts where they are. Composing text also turns
 # Greek's own question mark into a semicolon.
@@ -37,9 +38,7 @@ _STAND_INS = {
 
 
 class Boundaries:
-    def __init__(
-        self, spellings: Spellings, traits: Traits, abbreviations: Collection[str]
-    ) -> None:
+    def __init__(self, traits: Traits, abbreviations: Collection[str]) -> None:
         self._traits = traits
         self._kind = np.array(list(map(_kind_of_tail, traits.tails)), np.int8)[traits.tail]
         self._mark_stand_ins()
@@ -51,7 +50,7 @@ class Boundaries:
         self._is_quote = bare & traits.of_tails([tail == '"' for tail in traits.tails])
         self._quotes = np.zeros(len(bare), np.int32)
         if self._is_quote.any():
-            self._quotes[:] = [fold_quotes(chunk).count('"') for chunk in spellings.chunks]
+            self._quotes[:] = [len(_DOUBLE_QUOTE.findall(chunk)) for chunk in traits.chunks]
         self._is_short = traits.of_words(
             [len(word) <= 2 or word.istitle() for word in traits.words]
         )

@@ -1,7 +1,5 @@
 """True-casing: a capital that only marks the start of a sentence or quotation is lowered."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,7 +10,7 @@ from ullgram.corpus.tokeniser import CAPITAL_AFTER
 def true_case(corpus: Corpus) -> Corpus:
     """Lower such a capital unless, elsewhere, the word has one more often than not.
 
-    The tokens of `corpus` are changed in place, since they may fill much of the memory.
+    The tokens and counts of `corpus` are changed in place, since the tokens may fill much of the memory.
     """
     words = corpus.words
     invites_capital = np.array([word in CAPITAL_AFTER for word in words], bool)
@@ -35,5 +33,7 @@ def true_case(corpus: Corpus) -> Corpus:
                 lowered[number] = lower
     for tokens, starts in corpus.shards():
         places = openings(tokens, starts)
+        np.subtract.at(corpus.counts, tokens[places], 1)
         tokens[places] = lowered[tokens[places]]
-    return replace(corpus).by_frequency()  # `replace` forgets the cached counts
+        np.add.at(corpus.counts, tokens[places], 1)
+    return corpus.by_frequency()

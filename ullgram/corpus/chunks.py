@@ -1,9 +1,10 @@
 """Text as numbered chunks, the strings between spaces. Each distinct one is looked at only once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -11,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
-from ullgram.corpus.tokeniser import SINGLE_QUOTES, Tokeniser, fold_quotes, is_mark
+from ullgram.corpus.tokeniser import SINGLE_QUOTES, Tokeniser, fold_quotes
 
 KERNEL_CHARACTERS = 2_000_000  # below this, loading the compiled kernel costs more than it saves
 
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
-_PLACEHOLDER = "Xqxqx"  # a word that is no abbreviation or clitic
+_LETTER = r"[^\W\d_ʼ¹²³⁰-⁹]"
+_LONGEST_BY_PATTERN = 40
+_SHORT_WORD = 4  # letters; the tokeniser may keep the stop of such a word unbidden
 
 
 class Numbered(NamedTuple):
@@ -47,47 +50,27 @@ def number_chunks(texts: Sequence[str]) -> Numbered:
     return Numbered(spellings, chunks, starts, offsets - text_offsets[:-1].repeat(np.diff(starts)))
 
 
-class Spellings:
-    """Distinct chunks, each as the marks before its core, the core, and the marks after it."""
+def split_chunks(chunks: list[str], tokeniser: Tokeniser) -> list[list[str]]:
+    """What `tokeniser.split` makes of each. Chunks that differ only in plain words split alike."""
+    listed = " ".join([*tokeniser.abbreviations, *tokeniser.suffixes, *tokeniser.prefixes])
+    longest = max(map(len, re.findall(f"{_LETTER}+", f"{listed} {'x' * _SHORT_WORD}")))
+    # Only a short run of letters beside a stop, an apostrophe or a bracket can matter.
+    edge = rf"[\w.\[\]{SINGLE_QUOTES}]"
+    plain_word = re.compile(f"({_LETTER}{{{longest + 1},}}|(?<!{edge}){_LETTER}++(?!{edge}))")
+    placeholder = "X" + "q" * longest
 
-    def __init__(self, chunks: list[str]) -> None:
-        self.chunks = chunks
-        characters = set("".join([chunk for chunk in chunks if not chunk.isalnum()]))
-        marks = "".join(c for c in characters if is_mark(c) or c == "|")  # | is typed for a danda
-        self.cores = [chunk.strip(marks) for chunk in chunks]
-        self.edges = [
-            chunk.partition(core)[::2] if core else ("", chunk)
-            for chunk, core in zip(chunks, self.cores, strict=True)
-        ]
+    @cache
+    def pattern(*between: str) -> str:
+        tokens = " ".join(tokeniser.split(placeholder.join(between)))
+        return tokens.replace("%", "%%").replace(placeholder, "%s")
 
-    @cached_property
-    def is_plain(self) -> list[bool]:
-        """Which chunks are a word of letters alone, among marks that cannot make a clitic."""
-        plain_edges = {e: set(SINGLE_QUOTES).isdisjoint("".join(e)) for e in set(self.edges)}
-        return [
-            plain_edges[edges] and core.isalpha() and "ʼ" not in core
-            for core, edges in zip(self.cores, self.edges, strict=True)
-        ]
+    def split(chunk: str) -> list[str]:
+        if len(chunk) > _LONGEST_BY_PATTERN or "[" in chunk:
+            return tokeniser.split(chunk)
+        parts = plain_word.split(chunk)
+        return (pattern(*parts[::2]) % tuple(parts[1::2])).split()
 
-    def split(self, tokeniser: Tokeniser) -> list[list[str]]:
-        """What `tokeniser.split` makes of each. Plain chunks with the same marks split alike."""
-        kept = {word.lower() for each in tokeniser.abbreviations for word in each.split(".")}
-
-        @cache
-        def around(head: str, tail: str) -> tuple[list[str], list[str]] | None:
-            tokens = tokeniser.split(f"{head}{_PLACEHOLDER}{tail}")
-            if _PLACEHOLDER not in tokens or "[" in head:  # [a] may be a citation
-                return None
-            return tokens[: tokens.index(_PLACEHOLDER)], tokens[tokens.index(_PLACEHOLDER) + 1 :]
-
-        split = []
-        for chunk, core, edges, is_plain in zip(
-            self.chunks, self.cores, self.edges, self.is_plain, strict=True
-        ):
-            may_keep_stop = edges[1][:1] == "." and (len(core) <= 4 or core.lower() in kept)
-            marks = around(*edges) if is_plain and not may_keep_stop else None
-            split.append([*marks[0], core, *marks[1]] if marks else tokeniser.split(chunk))
-        return split
+    return [[chunk] if chunk.isalpha() and "ʼ" not in chunk else split(chunk) for chunk in chunks]
 
 
 class ChunkTokens:
@@ -119,7 +102,7 @@ class Tokens:
 def tokenise(texts: Sequence[str], tokeniser: Tokeniser) -> Tokens:
     """The tokens of many texts at once, as `tokeniser.split` gives them, with their offsets."""
     spellings, chunks, starts, offsets = number_chunks(texts)
-    split = Spellings(spellings).split(tokeniser)
+    split = split_chunks(spellings, tokeniser)
     table = ChunkTokens(split)
     located = [
         place

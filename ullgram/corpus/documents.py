@@ -152,7 +152,8 @@ def _visible(text: str) -> str:
     if "\u00ad" in text:  # at the end of a line, it joins the halves of a word
         text = _SOFT_BREAK.sub("\\1\n", text)
     for character in _INVISIBLE:
-        text = text.replace(character, "")
+        if character in text:  # much quicker than a replacement that finds nothing
+            text = text.replace(character, "")
     return text
 
 

@@ -10,12 +10,17 @@ from xml.etree import ElementTree
 from ullgram.errors import InputError
 
 _EPUB_TYPE = "{http://www.idpf.org/2007/ops}type"
-_LEFT_OUT_TAGS = {"header", "hgroup", "table", "figure", "aside"}
+_LEFT_OUT_TAGS = {"header", "footer", "hgroup", "table", "figure", "aside"}
 _LEFT_OUT_TYPES = {"noteref", "title", "z3998:poem", "z3998:verse", "z3998:song", "z3998:hymn"}
+_LETTER_PARTS = {"se:letter.dateline", "z3998:valediction", "z3998:signature"}
+_NON_BREAKING_HYPHEN = "\u2011"
 
 
 def book_text(archive: Path, name: str = "") -> str:
-    """Body matter in reading order, a paragraph a line: no headings, verse, tables or notes."""
+    """Body matter in reading order, a paragraph a line: no headings, verse, tables or notes.
+
+    The dates and sign-offs of letters are left out too.
+    """
     try:
         with tarfile.open(archive) as tar:
             files = {
@@ -41,9 +46,11 @@ def book_text(archive: Path, name: str = "") -> str:
 
 def _paragraphs(element: ElementTree.Element) -> Iterator[str]:
     for child in filter(_is_prose, element):
+        if not _LETTER_PARTS.isdisjoint(child.get(_EPUB_TYPE, "").split()):
+            continue
         if _tag(child) == "p":
             visible = (c for c in _text(child) if c.isascii() or unicodedata.category(c) != "Cf")
-            yield " ".join("".join(visible).split())
+            yield " ".join("".join(visible).replace(_NON_BREAKING_HYPHEN, "-").split())
         else:
             yield from _paragraphs(child)
 

@@ -8,7 +8,7 @@ from ullgram.corpus.gutenberg import text_ranges
 from ullgram.corpus.passage import Layout, LeftOut, Passage
 from ullgram.corpus.tokeniser import STOPS
 
-SAMPLED_LINES = 2_000
+SAMPLED_LINES = 1_000
 WRAP_WIDTHS = range(20, 501)
 LIST_CAPITALS = 0.75  # the share of lines that start with a capital, in a list of sentences
 FULL_LINE = 0.75  # of the width: text wrapped by hand or around long words is ragged
@@ -26,11 +26,15 @@ Numbered = list[tuple[int, str]]
 
 def plain_passages(text: str, layout: Layout, left_out: LeftOut) -> list[Passage]:
     """A Project Gutenberg book is a passage apart from any text that was joined to it."""
-    lines = [line.strip() for line in text.split("\n")]
-    parts = [[(number + 1, lines[number]) for number in part] for part in text_ranges(lines)]
-    kept = sum(bool(line) for part in parts for _, line in part)
-    left_out["lines of Project Gutenberg's header and licence"] += sum(map(bool, lines)) - kept
-    return [_passage(_without_comments(part, left_out), layout) for part in parts]
+    lines = list(map(str.strip, text.split("\n")))
+    ranges = list(text_ranges(lines)) if "***" in text else [range(len(lines))]
+    parts = [lines[part.start : part.stop] for part in ranges]
+    kept = sum(len(part) - part.count("") for part in parts)
+    left_out["lines of Project Gutenberg's header and licence"] += (
+        len(lines) - lines.count("") - kept
+    )
+    numbered = (list(enumerate(part, at.start + 1)) for at, part in zip(ranges, parts, strict=True))
+    return [_passage(_without_comments(part, left_out), layout) for part in numbered]
 
 
 def unwrapped(numbered: Numbered) -> Numbered | None:

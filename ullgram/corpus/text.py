@@ -1,6 +1,6 @@
 """Passages of text to sentences: as they are spelled, or as a corpus of tokens."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -14,13 +14,13 @@ from ullgram.corpus.abbreviations import find_abbreviations
 from ullgram.corpus.arrays import Corpus, count_ids, offsets_of
 from ullgram.corpus.boundaries import Boundaries
 from ullgram.corpus.casing import true_case
-from ullgram.corpus.chunks import ChunkTokens, Spellings, number_chunks
+from ullgram.corpus.chunks import ChunkTokens, number_chunks, split_chunks
 from ullgram.corpus.documents import Reading, document_of, read_documents
 from ullgram.corpus.folders import corpus_files  # noqa: F401
 from ullgram.corpus.passage import Layout, LeftOut, Passage
 from ullgram.corpus.sentence import Sentence, sentence_of_tokens
 from ullgram.corpus.spelling import learn_tokeniser
-from ullgram.corpus.tokeniser import Tokeniser, is_punctuation
+from ullgram.corpus.tokeniser import SINGLE_QUOTES, Tokeniser, is_punctuation
 from ullgram.corpus.traits import Block, Traits
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
@@ -110,13 +110,12 @@ class _Text:
             renumbered = np.fromiter(map(numbers.__getitem__, part.spellings), np.int32)
             self._blocks.append(Block(renumbered[part.chunks], part.starts))
             self._offsets += [part.offsets] * keep_offsets
-        self._spellings = Spellings(list(numbers))
         self._counts = np.zeros(len(numbers), np.int64)
         for block in self._blocks:
             self._counts += count_ids(block.chunks, len(numbers))
-        traits = Traits(self._spellings, self._counts)
+        self._traits = traits = Traits(list(numbers), self._counts)
         self._abbreviations = find_abbreviations(traits, self._blocks)
-        boundaries = Boundaries(self._spellings, traits, self._abbreviations.union(known))
+        boundaries = Boundaries(traits, self._abbreviations.union(known))
         self._starts = list(_map_here(boundaries.sentence_starts, self._blocks))
         self.is_prose = self._keep_lines_whole()
 
@@ -151,7 +150,7 @@ class _Text:
         is_split, done = np.repeat(np.array(is_prose, bool), self._sizes), 0
         for number, ((block, starts), sizes) in enumerate(zip(blocks, per_paragraph, strict=True)):
             wanted = is_split[done : done + len(sizes)].repeat(sizes)
-            self._starts[number] = np.union1d(starts[:-1][wanted], block.starts)
+            self._starts[number] = starts[np.append(wanted, True) | np.isin(starts, block.starts)]
             done += len(sizes)
         return is_prose
 
@@ -165,7 +164,7 @@ class _Text:
     def corpus(self) -> tuple[Corpus, int]:
         """And how many sentences had no word. Uses up the blocks, to hold the text only once."""
         tokeniser = replace(self._clitics(), abbreviations=self._abbreviations)
-        table = ChunkTokens(self._spellings.split(tokeniser))
+        table = ChunkTokens(split_chunks(self._traits.chunks, tokeniser))
         too_long = np.array([len(word.encode()) > MAX_TOKEN_BYTES for word in table.words], bool)
         is_word = np.array([w.isalnum() or not is_punctuation(w) for w in table.words], bool)
         tokens = np.empty(self._counts @ table.sizes, np.int32)
@@ -182,16 +181,16 @@ class _Text:
         return Corpus(table.words, tokens[:filled], starts, tokeniser, skipped), wordless
 
     def _clitics(self) -> Tokeniser:
-        """Marks around a plain word show nothing of clitics, so its chunks are counted as one."""
-        spellings, counts = self._spellings, Counter[str]()
-        for chunk, core, is_plain, seen in zip(
-            spellings.chunks,
-            spellings.cores,
-            spellings.is_plain,
-            self._counts.tolist(),
-            strict=True,
+        """Of the marks around a word only apostrophes matter here, so the others are dropped."""
+        traits, counts = self._traits, defaultdict[str, int](int)
+        apostrophes = set(SINGLE_QUOTES)
+        for chunk, core, seen in zip(
+            traits.chunks, traits.cores, self._counts.tolist(), strict=True
         ):
-            counts[core if is_plain else chunk] += seen
+            if apostrophes.isdisjoint(chunk):
+                counts[core if core.replace("-", "").isalnum() else ""] += seen
+            else:
+                counts[core if apostrophes.isdisjoint(chunk.replace(core, "")) else chunk] += seen
         return learn_tokeniser(list(counts), list(counts.values()), list(counts.values()))
 
 

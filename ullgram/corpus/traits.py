@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from itertools import count
+from itertools import count, filterfalse
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.corpus.chunks import Spellings
+from ullgram.corpus.tokeniser import is_mark
 
 # How a chunk starts, marks aside.
 OTHER, SMALL, CAPITAL, DIGIT = range(4)
@@ -17,7 +17,7 @@ LEAST_CASED = 0.02  # the share of chunks that start with a capital, and of thos
 
 _CITATION = r"(?:\[[\w,–-]{1,12}\]|[⁰¹²³⁴-⁹]+)"
 _CITED = re.compile(rf"(?P<word>.*?\w)?(?P<marks>\W*?)(?:{_CITATION}){{1,20}}")
-_LAST_WORD = re.compile(r"(?<![\w.'’-])[\w.'’-]*$")
+_WORD_BACKWARDS = re.compile(r"[\w.'’-]+")
 _LONGEST_ENDING = 120  # characters; bounds the search in a chunk of any length
 
 
@@ -35,17 +35,18 @@ class Traits:
     those are passed over.
     """
 
-    def __init__(self, spellings: Spellings, counts: NDArray[np.int64]) -> None:
+    def __init__(self, chunks: list[str], counts: NDArray[np.int64]) -> None:
+        characters = set("".join(filterfalse(str.isalnum, chunks)))
+        marks = "".join(c for c in characters if is_mark(c) or c == "|")  # | is typed for a danda
+        bodies = [chunk.rstrip(marks) for chunk in chunks]
+        self.chunks, self.cores = chunks, [body.lstrip(marks) for body in bodies]
+        last_words, last_marks = self.cores.copy(), list(map(str.removeprefix, chunks, bodies))
+        for at in [at for at, core in enumerate(self.cores) if not core.isalpha()]:
+            last_words[at], last_marks[at] = _ending(chunks[at], last_words[at], last_marks[at])
         words: defaultdict[str, int] = defaultdict(count().__next__)
         tails: defaultdict[str, int] = defaultdict(count().__next__)
-        endings = [
-            (core, tail) if core.isalpha() else _ending(chunk, core, tail)
-            for chunk, core, (_, tail) in zip(
-                spellings.chunks, spellings.cores, spellings.edges, strict=True
-            )
-        ]
-        self.word = np.array([words[word] for word, _ in endings], np.int32)
-        self.tail = np.array([tails[tail] for _, tail in endings], np.int32)
+        self.word = np.fromiter(map(words.__getitem__, last_words), np.int32)
+        self.tail = np.fromiter(map(tails.__getitem__, last_marks), np.int32)
         self.words, self.tails = list(words), list(tails)
 
         self.is_stopped = self.of_tails([t[:1] == "." and t[:2] != ".." for t in self.tails])
@@ -55,7 +56,7 @@ class Traits:
         self.word_counts = np.bincount(self.word, counts, len(words))
         self.stopped_counts = np.bincount(self.word, counts * self.is_stopped, len(words))
 
-        letters = [core[:1] for core in spellings.cores]
+        letters = [core[:1] for core in self.cores]
         kinds = {letter: _start(letter) for letter in set(letters)}
         self.start = np.array([kinds[letter] for letter in letters], np.int8)
         shares = np.bincount(self.start, counts, 4) / max(counts.sum(), 1)
@@ -77,8 +78,10 @@ class Traits:
 def _ending(chunk: str, core: str, tail: str) -> tuple[str, str]:
     if chunk[-1] in "]⁰¹²³⁴⁵⁶⁷⁸⁹" and (cited := _CITED.fullmatch(chunk[-_LONGEST_ENDING:])):
         core, tail = cited["word"] or "", cited["marks"] or "]"
-    last = _LAST_WORD.search(core[-_LONGEST_ENDING:].rpartition("--")[2])
-    return (last[0] if last else "") or core, tail
+    if not tail:
+        return core, tail
+    last = _WORD_BACKWARDS.match(core.rpartition("--")[2][::-1])
+    return last[0][::-1] if last else core, tail
 
 
 def _start(letter: str) -> int:
