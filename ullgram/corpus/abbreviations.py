@@ -81,7 +81,8 @@ def _shortened_words(traits: Traits, stops: _Stops) -> list[str]:
 def _ordinals(traits: Traits, stops: _Stops, openers: NDArray[np.int32]) -> list[str]:
     """Small numbers, if what follows their stop is mostly no way to start a sentence."""
     numbers = traits.is_small_number[stops.chunks] & ~stops.is_first
-    if numbers.sum() < LEAST_ORDINALS or not traits.is_cased:
+    other_stops = len(numbers) - numbers.sum()  # something must end the sentences
+    if not (traits.is_cased and LEAST_ORDINALS <= numbers.sum() <= 4 * other_stops):
         return []
     following = stops.following[numbers & ~stops.is_last]
     elsewhere = np.append(openers, stops.following[~numbers & ~stops.is_last])

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -17,6 +18,9 @@ from ullgram.files import StrPath
 SAMPLED_ROWS = 1_000
 TEXT_NAMES = ("text", "sentence")
 LONGEST_CELL = 1 << 30  # a cell may hold a whole document
+
+_FILLED = re.compile(r"[^\s\ufeff]")
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 
 Row = tuple[int, list[str]]
 
@@ -56,7 +60,7 @@ def table_passage(
             fault = f"expected {width} columns, as in the other rows, but found {len(row)}"
             raise InputError(fault, path, line)
         cells.append((line, row[chosen]))
-    return _passage(cells, layout, left_out)
+    return _passage(cells if is_csv else _unquoted(cells), layout, left_out)
 
 
 def records_passage(
@@ -77,15 +81,16 @@ def records_passage(
 
 def _records(text: str, path: StrPath) -> Iterator[tuple[int, Any]]:
     decoder, line, place = json.JSONDecoder(), 1, 0
-    while (start := json.decoder.WHITESPACE.match(text, place).end()) < len(text):  # type: ignore[attr-defined]
-        line += text.count("\n", place, start)
+    while (found := _FILLED.search(text, place)) is not None:
+        start = found.start()
+        line, is_first = line + text.count("\n", place, start), place == 0
         try:
             value, place = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise InputError(f"not JSON: {error.msg}", path, error.lineno) from None
         except (RecursionError, ValueError):
             raise InputError("not JSON that can be read", path, line) from None
-        is_whole_file = isinstance(value, list) and line == 1 and not text[place:].strip()
+        is_whole_file = isinstance(value, list) and is_first and not _FILLED.search(text, place)
         yield from ((line, each) for each in (value if is_whole_file else [value]))
         line += text.count("\n", start, place)
 
@@ -98,15 +103,18 @@ def _text_of(value: object) -> str:
 
 
 def _tabbed_rows(text: str) -> list[Row]:
-    """Quotes are text here, as in the Leipzig and Tatoeba files, unless a spreadsheet put them."""
     lines = enumerate(text.split("\n"), 1)
-    return [(n, list(map(_unquoted, x.strip(" ").split("\t")))) for n, x in lines if x.strip()]
+    return [(n, [x.strip() for x in line.split("\t")]) for n, line in lines if line.strip()]
 
 
-def _unquoted(cell: str) -> str:
-    cell = cell.strip()
-    is_quoted = '""' in cell and cell[0] == cell[-1] == '"'
-    return cell[1:-1].replace('""', '"') if is_quoted else cell
+def _unquoted(cells: Numbered) -> Numbered:
+    """Quotes are text, as in Leipzig's and Tatoeba's files, unless all are as a spreadsheet's."""
+    quoted = [cell for _, cell in cells if '"' in cell]
+    if not all(map(_QUOTED_CELL.fullmatch, quoted)):
+        return cells
+    if len(quoted) < len(cells) and not any('""' in cell for cell in quoted):
+        return cells
+    return [(n, cell[1:-1].replace('""', '"') if '"' in cell else cell) for n, cell in cells]
 
 
 def _csv_rows(text: str, path: StrPath) -> list[Row]:
@@ -144,7 +152,7 @@ def _fills(cells: list[str], width: int) -> bool:
 
 
 def _is_header(cells: list[str], column: str | None) -> bool:
-    names = [cell.casefold() for cell in cells]
+    names = [cell.strip('"').casefold() for cell in cells]
     if any(name in names for name in (*TEXT_NAMES, (column or "text").casefold())):
         return not (column or "").isdecimal() or not any(map(str.isdecimal, cells))
     return not any(
@@ -170,7 +178,7 @@ def _choose(
     names: list[str], rows: list[list[str]], width: int, column: str | None, path: StrPath
 ) -> int:
     """The column that was asked for, or the one named `text`, or the only one of several words."""
-    folded = [name.casefold() for name in names]
+    folded = [name.strip('"').casefold() for name in names]
     if column is not None:
         if column.casefold() in folded:
             return folded.index(column.casefold())
