@@ -73,6 +73,11 @@ comparison_options = several(
         help="Dataset MI for the page, if a dictionary's grammar does not record it.",
     ),
 )
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["builtin", "link-parser"]),
+    help="Use this parser alone. Only link-parser takes a dictionary that has no grammar.",
+)
 dictionary_options = several(
     click.option(
         "--reference",
@@ -135,6 +140,7 @@ _score_options = several(
     seed_option,
 )
 _parse_options = several(
+    engine_option,
     click.option(
         "--limit",
         "linkage_limit",

@@ -31,7 +31,7 @@ def command(corpora_only: bool, as_json: bool, mi: dict[str, float], **arguments
     from ullgram.evaluate import compare_corpora, compare_dictionaries
 
     if corpora_only:
-        wanted = ("corpora", "dictionaries", "encoding", "layout", "column")
+        wanted = ("corpora", "dictionaries", "encoding", "layout", "column", "parsing")
         comparison = compare_corpora(**{name: arguments[name] for name in wanted})
     else:
         comparison = compare_dictionaries(**arguments)

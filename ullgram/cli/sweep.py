@@ -5,15 +5,16 @@ from typing import Any
 import click
 
 from ullgram.cli._options import worker_options
-from ullgram.cli._scoring import comparison_options, print_comparison
+from ullgram.cli._scoring import comparison_options, engine_option, print_comparison
 
 
 @click.command("sweep")
 @click.argument("file")
 @click.option("-o", "--output", metavar="DIR", required=True, help="Gets a folder a variant.")
 @comparison_options
+@engine_option
 @worker_options
-def command(file: str, output: str, **outputs: Any) -> None:
+def command(file: str, output: str, engine: Any, **outputs: Any) -> None:
     """Learn with each of several settings, and compare.
 
     FILE is TOML with `inputs`, `corpora` and a [vary] table of lists. Stages that variants share
@@ -24,4 +25,4 @@ def command(file: str, output: str, **outputs: Any) -> None:
     def report(name: str, news: str) -> None:
         click.echo(f"{name}: {news}", err=True)
 
-    print_comparison(run_sweep(read_sweep(file), output, report), **outputs)
+    print_comparison(run_sweep(read_sweep(file), output, report, engine), **outputs)

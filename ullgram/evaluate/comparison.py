@@ -37,6 +37,7 @@ from ullgram.evaluate.report import (
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import PairedTest, paired_test
+from ullgram.evaluate.trials import engines_for
 from ullgram.files import StrPath
 from ullgram.linkparser import ParseSettings
 from ullgram.tables import Cell, Form, Signed, Table, filled, format_tables
@@ -79,7 +80,10 @@ class Comparison:
     def f1_table(self) -> Table:
         scores = self.evaluations[0].corpora
         table = Table("F1", ["Dictionary", *(score.name for score in scores)])
-        table.rows = [[each.name, *(s.f1 for s in each.corpora)] for each in self.evaluations]
+        for each in self.evaluations:
+            table.rows.append([each.name, *(s.f1 for s in each.corpora)])
+            if beside := [s.builtin.f1 for s in each.corpora if s.builtin]:
+                table.rows.append([f"{each.name} (built-in parser)", *beside])
         for name in scores[0].baselines:
             table.rows.append([f"({name} baseline)", *(s.baselines[name].f1 for s in scores)])
         return table
@@ -198,6 +202,7 @@ def compare_corpora(
     encoding: str = "utf-8",
     layout: Layout = "auto",
     column: str | None = None,
+    parsing: ParseSettings = DEFAULT_PARSING,
 ) -> Comparison:
     """Sizes, overlaps and each dictionary's coverage. No sentence is parsed."""
     named = _named(dictionaries)
@@ -206,7 +211,8 @@ def compare_corpora(
     for name, dictionary in named.items():
         if not baseline_parser(dictionary):
             comparison.dictionaries[name] = dictionary
-            add_coverage(comparison.profiles, name, dictionary)
+            engine = engines_for(dictionary, DEFAULT_SETTINGS, parsing)[0].engine
+            add_coverage(comparison.profiles, name, dictionary, engine)
     return comparison
 
 
@@ -224,7 +230,7 @@ def compare_dictionaries(
     """Evaluate each dictionary on each corpus. `options` are those of `evaluate_dictionary`."""
     named = _named(dictionaries)
     loaded = load_corpora(corpora, encoding, layout, column, named.values())
-    comparison = compare_corpora(loaded, list(named.values()))
+    comparison = compare_corpora(loaded, list(named.values()), parsing=parsing)
     for name, dictionary in named.items():
         evaluation = evaluate_dictionary(
             dictionary, loaded, reference, settings, parsing, encoding, layout, column, **options

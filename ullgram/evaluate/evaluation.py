@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from os import PathLike
 from typing import Any
 
-from ullgram.corpus.sentence import Sentence, onto_tokens, text_to_parse
-from ullgram.errors import InputError, UllgramError
+from ullgram.corpus.sentence import Sentence
+from ullgram.errors import InputError
 from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.attachments import common_stretches
 from ullgram.evaluate.baselines import BASELINE_PARSERS
@@ -18,10 +17,8 @@ from ullgram.evaluate.matching import (
     ScoredSentence,
     as_result,
     filtered_out,
-    is_too_long,
     match_sentence,
 )
-from ullgram.evaluate.parsing import cached_parses
 from ullgram.evaluate.references import (
     References,
     dictionary_label,
@@ -29,26 +26,22 @@ from ullgram.evaluate.references import (
     place_of,
     references_for,
 )
-from ullgram.evaluate.scores import CorpusScore, Judgements
+from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings, signature
+from ullgram.evaluate.trials import Results, engines_for, parse_corpora
 from ullgram.files import StrPath
 from ullgram.garbage import gc_paused
 from ullgram.linkparser import (
-    Parser,
-    ParseResult,
     ParseSettings,
-    Status,
-    dictionary_folder,
-    guessing_any_class,
     library_version,
-    parse_sentences,
 )
 from ullgram.names import is_path
-from ullgram.progress import track
 
 DEFAULT_SETTINGS, DEFAULT_PARSING = ScoreSettings(), ParseSettings()
 
-Results = list[ParseResult | None]
+
+class NothingToScore(InputError):
+    """Any figure would be meaningless."""
 
 
 @dataclass
@@ -77,32 +70,39 @@ def evaluate_dictionary(
 ) -> Evaluation:
     """Score the first linkage of each sentence against the reference's.
 
-    `dictionary` is anything that `linkparser.Parser` takes, `adjacent` or `sequential`.
+    `dictionary` is anything that `Parser` takes, `adjacent` or `sequential`.
     `reference` is a dictionary or a parse file. By default a corpus of parses is its own
-    reference, and text is parsed with Link Grammar English. With `keep_parses`, the
-    tested parses are cached too, so that an interrupted run goes on where it stopped.
+    reference, and text is parsed with Link Grammar English. Unless `parsing` names an engine, the
+    scores are link-parser's, each with the built-in parser's beside it if there is a grammar. With
+    `keep_parses`, link-parser's parses are cached, so that an interrupted run goes on.
     """
     loaded = load_corpora(corpora, encoding, layout, column, [dictionary])
     [name] = short_names([str(dictionary)])
-    baseline = baseline_parser(dictionary)
-    label = name if baseline else dictionary_label(dictionary)
-    references = references_for(loaded, reference, encoding)
-    if baseline:
-        parsed = [[each and as_result(baseline(each)) for each in r.sentences] for r in references]
-        judged: list[Judgements | None] = [None] * len(loaded)
+    if baseline := baseline_parser(dictionary):
+        label, used, scores = name, {}, []
+        for corpus, its in zip(loaded, references_for(loaded, reference, encoding), strict=True):
+            results = [each and as_result(baseline(each)) for each in its.sentences]
+            scores.append(_score(corpus, results, its, settings))
     else:
-        parsing = replace(parsing, guess=settings.unknown != "unlinked", linkages=1)
-        guessing = guessing_any_class if settings.unknown == "any-class" else nullcontext
-        with guessing(own_folder := dictionary_folder(dictionary)) as folder:
-            parsed = _parse_corpora(folder, loaded, references, settings, parsing, keep_parses)
-            judged = _judge(folder, loaded, parsed, settings, parsing)
-        parsed = _with_word_classes(own_folder, parsed)
-    scores = [_score(*each, settings) for each in zip(loaded, parsed, references, strict=True)]
-    for score, judgements in zip(scores, judged, strict=True):
-        score.judgements = judgements
-    used = {"reference": ",".join(dict.fromkeys(score.reference for score in scores))}
-    if not baseline or any(score.reference_outcomes for score in scores):
-        used = {"link-grammar": library_version()} | used
+        parsing, *others = engines_for(dictionary, settings, parsing)
+        label, used = dictionary_label(dictionary, parsing.engine), {"engine": str(parsing.engine)}
+        references = references_for(loaded, reference, encoding)
+
+        def scores_by(parsing: ParseSettings) -> list[CorpusScore]:
+            parsed = parse_corpora(dictionary, loaded, references, settings, parsing, keep_parses)
+            return [
+                replace(_score(corpus, results, its, settings), judgements=judged)
+                for corpus, its, (results, judged) in zip(loaded, references, parsed, strict=True)
+            ]
+
+        scores = scores_by(parsing)
+        for other in others:
+            with suppress(NothingToScore):  # the two may skip different sentences
+                for score, beside in zip(scores, scores_by(other), strict=True):
+                    score.builtin = beside
+    if used.get("engine") == "link-parser" or any(score.reference_outcomes for score in scores):
+        used["link-grammar"] = library_version()
+    used["reference"] = ",".join(dict.fromkeys(score.reference for score in scores))
     return Evaluation(name, label, signature(settings, parsing, **used, layout=layout), scores)
 
 
@@ -150,80 +150,6 @@ def _parses(source: StrPath | Iterable[Sentence], name: str, encoding: str) -> E
     return EvaluationCorpus(name, sentences, has_parses=True)
 
 
-def _as_given(sentence: Sentence, settings: ScoreSettings) -> str:
-    text = text_to_parse(sentence) if settings.gold_tokens else sentence.text
-    if settings.lowercase:  # the small form of İ is two characters, which would move the tokens
-        return (text.replace("İ", "i") if settings.gold_tokens else text).lower()
-    return text
-
-
-def _parse_corpora(
-    dictionary: StrPath,
-    corpora: list[EvaluationCorpus],
-    references: list[References],
-    settings: ScoreSettings,
-    parsing: ParseSettings,
-    keep: bool,
-) -> list[Results]:
-    """In one stream, so that the dictionary loads once."""
-    given = [
-        reference if reference and settings.gold_tokens else sentence
-        for corpus, its in zip(corpora, references, strict=True)
-        for sentence, reference in zip(corpus.sentences, its.sentences, strict=True)
-    ]
-    texts = ["" if is_too_long(each, settings) else _as_given(each, settings) for each in given]
-    parse = cached_parses if keep else parse_sentences
-    parsed = list(track(parse(dictionary, texts, parsing), "Parsing", len(texts)))
-    if settings.gold_tokens:
-        parsed = [_with(r, onto_tokens(r.sentence, s)) for r, s in zip(parsed, given, strict=True)]
-    unread = iter(parsed)
-    return [list(islice(unread, len(corpus.sentences))) for corpus in corpora]
-
-
-def _with(result: ParseResult, sentence: Sentence) -> ParseResult:
-    return replace(result, linkages=tuple(x._replace(sentence=sentence) for x in result.linkages))
-
-
-def _judge(
-    dictionary: StrPath,
-    corpora: list[EvaluationCorpus],
-    parsed: list[Results],
-    settings: ScoreSettings,
-    parsing: ParseSettings,
-) -> list[Judgements | None]:
-    texts = [_as_given(each, settings) for corpus in corpora for each in corpus.starred or ()]
-    starred = parse_sentences(dictionary, texts, replace(parsing, nulls=False, linkages=0))
-    unread = iter(list(track(starred, "Starred sentences", len(texts))))
-    judgements: list[Judgements | None] = []
-    for corpus, results in zip(corpora, parsed, strict=True):
-        good = [result for result in results if result and result.status is not Status.EMPTY]
-        bad = list(islice(unread, len(corpus.starred or ())))
-        accepted, rejected = sum(r.accepted for r in good), sum(r.rejected for r in bad)
-        undecided = sum(not (result.accepted or result.rejected) for result in good + bad)
-        counts = Judgements(len(good), accepted, len(bad), rejected, undecided)
-        judgements.append(None if corpus.starred is None else counts)
-    return judgements
-
-
-def _with_word_classes(dictionary: StrPath, parsed: list[Results]) -> list[Results]:
-    """In a dictionary without subscripts, a word's class is the entry that lists it."""
-    sentences = [result.sentence for results in parsed for result in results if result]
-    subscripted = [bool(category) for sentence in sentences for category in sentence.categories]
-    if 4 * sum(subscripted) >= len(subscripted):
-        return parsed
-    with Parser(dictionary, workers=1) as parser, suppress(UllgramError):
-        classes = parser.word_classes()
-        names = {word: f"entry{n}" for n, words in enumerate(classes) for word, _ in words}
-
-        def classified(result: ParseResult) -> ParseResult:
-            tokens = zip(result.sentence.tokens, result.sentence.categories, strict=True)
-            categories = tuple(own or names.get(t) or names.get(t.lower(), "") for t, own in tokens)
-            return _with(result, replace(result.sentence, categories=categories))
-
-        return [[classified(r) if r and r.linkages else r for r in results] for results in parsed]
-    return parsed
-
-
 def _score(
     corpus: EvaluationCorpus, results: Results, references: References, settings: ScoreSettings
 ) -> CorpusScore:
@@ -244,5 +170,5 @@ def _score(
             cause = "the reference has no links that count"
         else:
             cause = f"every sentence was skipped ({skips})" if skips else "every line is starred"
-        raise InputError(f"nothing to score: {cause}", place_of(corpus))
+        raise NothingToScore(f"nothing to score: {cause}", place_of(corpus))
     return score

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Generator, Sequence
+from inspect import getfile
 
-from ullgram.cache import Entry, digest
+from ullgram.cache import Entry, digest, digest_of_files
 from ullgram.files import StrPath
 from ullgram.linkparser import (
     ParseResult,
@@ -23,7 +24,13 @@ def cached_parses(
 ) -> Generator[ParseResult, None, None]:
     """As `parse_sentences`. What is new is saved on the way, and when this is closed."""
     folder = dictionary_folder(dictionary)
-    entry = Entry("parses", library_version(), fingerprint(folder), settings, made_by="linkparser")
+    made_from = (
+        library_version(),
+        fingerprint(folder),
+        settings,
+        digest_of_files([getfile(ParseResult)]),
+    )
+    entry = Entry("parses", made_from, made_by="linkparser")
     keys = {text: digest(text).encode() for text in texts}
     wanted, results = {key: text for text, key in keys.items()}, {}
     for key, _, record in (each.partition(b" ") for each in entry.records()):

@@ -13,6 +13,8 @@ from ullgram.evaluate.corpora import EvaluationCorpus
 from ullgram.evaluate.statistics import share
 from ullgram.files import StrPath
 from ullgram.linkparser import Parser
+from ullgram.parser.results import Engine, ParseSettings
+from ullgram.parsing import parse_sentences
 from ullgram.tables import Cell, Percent, Table
 
 
@@ -72,9 +74,16 @@ def profile_of(corpus: EvaluationCorpus) -> Profile:
     return Profile(corpus.name, lengths, spellings, words)
 
 
-def add_coverage(profiles: list[Profile], name: str, dictionary: StrPath) -> None:
-    with Parser(dictionary) as parser:
-        listed = parser.listed({spelling for each in profiles for spelling in each.spellings})
+def add_coverage(
+    profiles: list[Profile], name: str, dictionary: StrPath, engine: Engine | None
+) -> None:
+    spellings = {spelling for each in profiles for spelling in each.spellings}
+    if engine == "builtin":
+        results = parse_sentences(dictionary, spellings, ParseSettings(engine=engine))
+        listed = {result.text for result in results if result.linkages and not result.unknown}
+    else:
+        with Parser(dictionary) as parser:
+            listed = parser.listed(spellings)
     for each in profiles:
         known = listed & each.spellings.keys()
         tokens = share(sum(each.spellings[spelling] for spelling in known), each.words.total())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from ullgram.cache import digest_of_files
 from ullgram.corpus.sentence import Sentence
 from ullgram.dictionary.installed import languages_folder
 from ullgram.errors import InputError
@@ -16,6 +17,8 @@ from ullgram.evaluate.parsing import cached_parses
 from ullgram.files import StrPath, suffix_of
 from ullgram.linkparser import ParseResult, ParseSettings, dictionary_folder, fingerprint
 from ullgram.names import is_path
+from ullgram.parser.results import Engine
+from ullgram.parsing import grammar_behind
 from ullgram.progress import track
 
 OWN_PARSES = "corpus"
@@ -45,10 +48,11 @@ def place_of(corpus: EvaluationCorpus) -> str:
     return corpus.paths[0] if len(set(corpus.paths)) == 1 else corpus.name
 
 
-def dictionary_label(dictionary: StrPath) -> str:
-    """Its name and the start of its fingerprint."""
-    name = Path(dictionary).resolve().name
-    return f"{name}@{fingerprint(dictionary_folder(dictionary))[:8]}"
+def dictionary_label(dictionary: StrPath, engine: Engine | None = None) -> str:
+    """Its name, and the start of a fingerprint of what the engine reads."""
+    source = grammar_behind(dictionary) if engine == "builtin" else None
+    content = digest_of_files(source[:1]) if source else fingerprint(dictionary_folder(dictionary))
+    return f"{Path(dictionary).resolve().name}@{content[:8]}"
 
 
 def references_for(

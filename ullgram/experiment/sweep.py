@@ -21,6 +21,7 @@ from ullgram.learn.builders.names import distinct_names
 from ullgram.learn.engine.checkpoints import resumable
 from ullgram.names import Name
 from ullgram.overwriting import protecting_inputs
+from ullgram.parser.results import Engine, ParseSettings
 from ullgram.settings import spelled
 
 __all__ = ["Sweep", "read_sweep", "run_sweep"]
@@ -31,13 +32,16 @@ LONGEST_NAME = 120
 
 @protecting_inputs()
 def run_sweep(
-    sweep: Sweep, folder: StrPath, report: Callable[[str, str], None] = lambda name, news: None
+    sweep: Sweep,
+    folder: StrPath,
+    report: Callable[[str, str], None] = lambda name, news: None,
+    engine: Engine | None = None,
 ) -> Comparison:
     """Learn each variant into a folder of its own under `folder`, and compare them.
 
     `report` hears what became of each. One that cannot be learned is left out of the comparison.
     """
-    folder = Path(folder)
+    folder, parsing = Path(folder), ParseSettings(engine=engine)
     reading: dict[str, Any] = {key: getattr(sweep, key) for key in ("encoding", "layout", "column")}
     corpora: Corpora = load_corpora(sweep.corpora, **reading)
     # Whatever makes the scores meaningless shows before the long work.
@@ -68,7 +72,9 @@ def run_sweep(
         raise UllgramError("no variant could be learned")
     if STANDARD_INPUT not in sweep.corpora:
         corpora = sweep.corpora  # to be split again, with the abbreviations that were learned
-    return compare_dictionaries(dictionaries, corpora, sweep.reference, keep_parses=True, **reading)
+    return compare_dictionaries(
+        dictionaries, corpora, sweep.reference, parsing=parsing, keep_parses=True, **reading
+    )
 
 
 def variants(sweep: Sweep, source: Source) -> dict[str, Run]:
