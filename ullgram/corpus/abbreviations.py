@@ -18,7 +18,8 @@ LEAST_MISSED_ENDS = 4  # by chance, a word that ends sentences would end this ma
 LEAST_ORDINALS = 5
 DAYS = range(1, 32)
 
-SHORT_OR_DOTTED = re.compile(r"[^\W\d_]{1,4}|([^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")
+# Each Korean character is a whole syllable, so that four of them are no short word.
+SHORT_OR_DOTTED = re.compile(r"[^\W\d_가-힣]{1,4}|([^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")
 _WITHOUT_VOWELS = re.compile("(?![AEIOUY])[A-Z](?:(?![aeiouy])[a-z])+")  # as Dr: one use shows it
 
 
@@ -69,7 +70,7 @@ def _shortened_words(traits: Traits, stops: _Stops) -> list[str]:
             continue
         if "." in word:
             is_shortened = True
-        elif traits.is_cased and word[0].isupper():
+        elif word[0].isupper() and (traits.is_cased or not word.isupper()):
             is_shortened = 2 * before_opener[number] < count
         else:
             is_continued = traits.is_cased and continued[number] >= LEAST_CONTINUED * count

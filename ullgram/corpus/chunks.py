@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
-from ullgram.corpus.tokeniser import SINGLE_QUOTES, Tokeniser, fold_quotes
+from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
 
 KERNEL_CHARACTERS = 2_000_000  # below this, loading the compiled kernel costs more than it saves
 
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
 _LETTER = r"[^\W\d_ʼ¹²³⁰-⁹]"
+_SEPARATORS = ',;:!?"“”„«»()—–…-'
 _LONGEST_BY_PATTERN = 40
 _SHORT_WORD = 4  # letters; the tokeniser may keep the stop of such a word unbidden
 
@@ -54,9 +55,10 @@ def split_chunks(chunks: list[str], tokeniser: Tokeniser) -> list[list[str]]:
     """What `tokeniser.split` makes of each. Chunks that differ only in plain words split alike."""
     listed = " ".join([*tokeniser.abbreviations, *tokeniser.suffixes, *tokeniser.prefixes])
     longest = max(map(len, re.findall(f"{_LETTER}+", f"{listed} {'x' * _SHORT_WORD}")))
-    # Only a short run of letters beside a stop, an apostrophe or a bracket can matter.
-    edge = rf"[\w.\[\]{SINGLE_QUOTES}]"
-    plain_word = re.compile(f"({_LETTER}{{{longest + 1},}}|(?<!{edge}){_LETTER}++(?!{edge}))")
+    # A run of letters matters only if it is short, and beside a stop, an apostrophe or the like.
+    inert = re.escape("".join(sorted(set(_SEPARATORS) - set(listed))) or " ")
+    short_word = f"(?<![^{inert}]){_LETTER}++(?![^{inert}])"
+    plain_word = re.compile(f"({_LETTER}{{{longest + 1},}}|{short_word})")
     placeholder = "X" + "q" * longest
 
     @cache
@@ -65,7 +67,7 @@ def split_chunks(chunks: list[str], tokeniser: Tokeniser) -> list[list[str]]:
         return tokens.replace("%", "%%").replace(placeholder, "%s")
 
     def split(chunk: str) -> list[str]:
-        if len(chunk) > _LONGEST_BY_PATTERN or "[" in chunk:
+        if len(chunk) > _LONGEST_BY_PATTERN or not chunk.isprintable():
             return tokeniser.split(chunk)
         parts = plain_word.split(chunk)
         return (pattern(*parts[::2]) % tuple(parts[1::2])).split()

@@ -124,8 +124,3 @@ def _wrap_width(lines: list[str]) -> int:
         return 0
     with_stop = sum(bool(_HOLDS_STOP.search(line)) for line in lines)
     return width if with_stop >= max(0.5 * (len(lengths) - len(full)), 0.1 * len(lengths)) else 0
-
-
-def unwrap(text: str) -> Iterator[tuple[int, str]]:
-    for passage in plain_passages(text, "auto", LeftOut()):
-        yield from zip(passage.lines, passage.paragraphs, strict=True)

@@ -15,11 +15,10 @@ from ullgram.corpus.arrays import Corpus, count_ids, offsets_of
 from ullgram.corpus.boundaries import Boundaries
 from ullgram.corpus.casing import true_case
 from ullgram.corpus.chunks import ChunkTokens, number_chunks, split_chunks
+from ullgram.corpus.clitics import find_clitics
 from ullgram.corpus.documents import Reading, document_of, read_documents
-from ullgram.corpus.folders import corpus_files  # noqa: F401
 from ullgram.corpus.passage import Layout, LeftOut, Passage
 from ullgram.corpus.sentence import Sentence, sentence_of_tokens
-from ullgram.corpus.spelling import learn_tokeniser
 from ullgram.corpus.tokeniser import SINGLE_QUOTES, Tokeniser, is_punctuation
 from ullgram.corpus.traits import Block, Traits
 from ullgram.errors import UllgramError
@@ -191,7 +190,7 @@ class _Text:
                 counts[core if core.replace("-", "").isalnum() else ""] += seen
             else:
                 counts[core if apostrophes.isdisjoint(chunk.replace(core, "")) else chunk] += seen
-        return learn_tokeniser(list(counts), list(counts.values()), list(counts.values()))
+        return find_clitics(counts)
 
 
 def _kept_sentences(

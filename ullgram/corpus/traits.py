@@ -6,6 +6,7 @@ from itertools import count, filterfalse
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from ullgram.corpus.tokeniser import is_mark
@@ -17,7 +18,7 @@ LEAST_CASED = 0.02  # the share of chunks that start with a capital, and of thos
 
 _CITATION = r"(?:\[[\w,–-]{1,12}\]|[⁰¹²³⁴-⁹]+)"
 _CITED = re.compile(rf"(?P<word>.*?\w)?(?P<marks>\W*?)(?:{_CITATION}){{1,20}}")
-_WORD_BACKWARDS = re.compile(r"[\w.'’-]+")
+_WORD_BACKWARDS = regex.compile(r"[\w.'’-]+")
 _LONGEST_ENDING = 120  # characters; bounds the search in a chunk of any length
 
 

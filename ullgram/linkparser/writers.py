@@ -1,6 +1,7 @@
 """A parse result as diagrams, `.ull`, CoNLL-U or a line of JSON."""
 
 import json
+import math
 from dataclasses import replace
 from typing import Literal
 
@@ -40,6 +41,11 @@ def format_result(
     convert(form, Form, "format")
     record = {"text": result.text} | result.as_record()
     record["linkages"] = list(map(_spelled_out, result.linkages))
+    if result.log_weight is not None:
+        record["log_weight"] = result.log_weight
+        record["probabilities"] = [
+            link._asdict() | {"probability": share} for link, share in result.probabilities
+        ]
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
@@ -68,11 +74,19 @@ def _diagrams(result: ParseResult, width: int | None) -> str:
     unknown = " ".join(result.text[start:end] for start, end in result.unknown)
     if not result.linkages:
         return f"{result.text}\n{result.status}{f': {unknown}' if unknown else ''}\n\n"
+    count = f"{result.count:.3g}" if isinstance(result.count, float) else str(result.count)
+    count = f"at least {count}" if result.pruned else count
+    shares = {link[:3]: share for link, share in result.probabilities}
     blocks = []
     for rank, (sentence, cost) in enumerate(result.linkages, 1):
-        facts = [f"linkage {rank} of {result.count}", f"cost {cost:.2f}"]
+        facts = [f"linkage {rank} of {count}", f"cost {cost:.2f}"]
+        if result.log_weight is not None:
+            facts.append(f"probability {math.exp(-cost - result.log_weight):.3g}")
         facts += [f"{result.nulls} null"] * bool(result.nulls)
         facts += ["sampled, so not always the cheapest"] * result.sampled
         facts += [f"not listed: {unknown}"] * bool(unknown)
+        if shares:
+            links = (x._replace(label=f"{x.label}:{shares[x[:3]]:.0%}") for x in sentence.links)
+            sentence = replace(sentence, links=tuple(links))
         blocks.append(f"{draw_diagram(sentence, width)}\n{'; '.join(facts)}\n\n")
     return "".join(blocks)

@@ -7,9 +7,7 @@ from itertools import chain
 
 from ullgram.cache import digest
 from ullgram.corpus.arrays import Corpus, Parses
-from ullgram.corpus.catalogue import corpus_paths
 from ullgram.corpus.documents import Document, Reading, name_of, read_documents, tell_left_out
-from ullgram.corpus.outputs import has_output_name
 from ullgram.corpus.parse_arrays import parses_of
 from ullgram.corpus.passage import Layout, LeftOut
 from ullgram.corpus.scripts import refuse_unsegmented
@@ -118,8 +116,3 @@ class Source:
 
 def _kind_of(document: Document) -> str:
     return PARSES if document.parses else TEXT
-
-
-def training_files(inputs: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    return [file for file in corpus_paths(names) if file in names or not has_output_name(file)]
