@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from ullgram.experiment import learn_dictionary
     from ullgram.grammar import Grammar, format_grammar, read_grammar
     from ullgram.learn import Settings, learn_grammar
-    from ullgram.linkparser import Parser, ParseSettings, format_result, parse_sentences
+    from ullgram.linkparser import ParseSettings, format_result
     from ullgram.parallel import using_workers
+    from ullgram.parsing import Parser, parse_sentences
     from ullgram.progress import showing_progress
 
 __version__ = "0.1.0"
@@ -49,7 +50,7 @@ if not os.access(__path__[0], os.W_OK):
     import_module(f"{__name__}.cache").find_room_for_kernels()
 
 # Lightest first, and imported only as far as needed: scoring need not wait for numba.
-_HOMES = "errors progress parallel grammar linkparser compiler evaluate learn experiment"
+_HOMES = "errors progress parallel grammar parsing linkparser compiler evaluate learn experiment"
 
 
 def __getattr__(name: str) -> object:

@@ -87,13 +87,15 @@ def treebank(write):
     return write("gold.conllu", whole + failing + glued)
 
 
-@pytest.mark.parametrize("gold_tokens", [False, True])
-def test_evaluate_scores_what_parse_writes(ullgram, animals, treebank, write, gold_tokens):
+@pytest.mark.parametrize(("gold_tokens", "builtin"), [(False, False), (True, False), (True, True)])
+def test_evaluate_scores_what_parse_writes(ullgram, animals, treebank, write, gold_tokens, builtin):
+    tested = "tiny" if builtin else animals
     raw = write("raw.txt", "the dog ran .\nzebras ran\na cat slept.\n")
     parsed = raw.with_name("parsed.conllu")
-    ullgram("parse", animals, "-i", treebank if gold_tokens else raw, "-o", parsed)
-    run = ullgram("evaluate", animals, treebank, "--json", *["--gold-tokens"] * gold_tokens)
-    measures = json.loads(run.stdout)["corpora"][0]["attachments"]["all"]
+    ullgram("parse", tested, "-i", treebank if gold_tokens else raw, "-o", parsed)
+    run = ullgram("evaluate", tested, treebank, "--json", *["--gold-tokens"] * gold_tokens)
+    [score] = json.loads(run.stdout)["corpora"]
+    measures = (score["builtin"] if builtin else score)["attachments"]["all"]
     counts = {name: (x["matched"], x["produced"], x["expected"]) for name, x in measures.items()}
     assert counts == official(parsed, treebank)
     assert counts["upos"][0] == 2  # the stops: no tag comes from the treebank
@@ -104,7 +106,7 @@ def test_a_sentence_without_heads_is_skipped(animals, treebank):
     [score] = evaluate_dictionary(
         animals, treebank.with_name("partly.conllu"), None, settings
     ).corpora
-    assert (score.skipped, score.attachments["all"].uas.expected) == ({"no reference": 1}, 4)
+    assert (score.skipped, score.attachments["all"].uas.expected) == ({"no heads": 1}, 4)
 
 
 def test_tables_can_be_latex(ullgram, treebank):

@@ -57,7 +57,7 @@ def test_names_and_a_nonce_word_are_still_english(write):
         ("c.txt", "the dog ran", {"max_length": 2}, r"every sentence was skipped \(1 for length"),
         ("c.txt", "a zebra ran", {}, r"every sentence was skipped \(1 for no reference"),
         ("c.batch", "*ran the dog", {}, "every line is starred"),
-        ("c.conllu", TAGGED, {}, ""),
+        ("c.conllu", TAGGED, {}, r"every sentence was skipped \(1 for no heads"),
         ("c.ull", "dog .\n1 dog 2 .\n", {"ignore": "period"}, "the reference has no links"),
     ],
 )
@@ -96,6 +96,7 @@ def test_one_dictionary_is_not_a_list_of_letters(animals, corpus):
         ("compare adjacent -c pets.txt --csv pets.txt", "pets.txt"),
         ("compare adjacent -c texts --html texts/more.txt", "texts/more.txt"),
         ("compare adjacent -c pets.txt --markdown soft", "pets.txt"),
+        ("compare animals -c pets.txt --csv animals/4.0.affix", "animals/4.0.affix"),
         ("evaluate adjacent soft --latex hard", "hard"),
         ("evaluate adjacent - --latex pets.txt", "pets.txt"),
     ],

@@ -5,6 +5,7 @@ import pytest
 from ullgram.corpus.formats import format_ull
 from ullgram.corpus.parse_arrays import sentences_of
 from ullgram.errors import UllgramError
+from ullgram.evaluate import evaluate_dictionary
 from ullgram.experiment.sweep import read_sweep, run_sweep
 from ullgram.learn import Run, Settings, Source
 
@@ -51,6 +52,17 @@ def test_the_result_is_a_comparison(ullgram, sweep_file):
     assert all(each["corpora"][0]["f1"] > 0.6 for each in scores)
 
 
+def test_names_in_the_file_ignore_the_current_folder(sweep_file, tmp_path, monkeypatch):
+    sweep_file.write_text(SWEEP.replace('["test.ull"]', '["link-S"]\nreference = "tiny"'))
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path / "elsewhere")
+    for name in ("link-S", "tiny"):
+        (tmp_path / "elsewhere" / name).write_text("A decoy.")
+    sweep = read_sweep(sweep_file)
+    [score] = evaluate_dictionary("adjacent", sweep.corpora, sweep.reference).corpora
+    assert score.sentences > 5
+
+
 def test_stages_are_shared_and_a_sweep_resumes(sweep_file):
     with pytest.raises(KeyboardInterrupt):
         news_of(sweep_file, stop_after=1)
@@ -78,6 +90,7 @@ def test_a_variant_that_fails_does_not_end_the_sweep(sweep_file):
         ("fuzz.cut", "discrim.cut", "no effect on any variant"),
         ('"full"', "full", r"sweep\.toml:7: not valid TOML"),
         ("test.ull", "gone.ull", "gone.ull"),
+        ("[set]", 'layout = "poem"\n[set]', "layout"),
         ("[0.5, 0.9]", str([0.5] * 600), "at most 1000"),
     ],
 )

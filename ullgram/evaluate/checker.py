@@ -8,9 +8,11 @@ from ullgram.corpus.sentence import WALL, Link, Sentence
 from ullgram.evaluate.evaluation import evaluate_dictionary
 from ullgram.evaluate.report import format_evaluation
 from ullgram.evaluate.settings import link_type
+from ullgram.evaluate.trials import has_library
 from ullgram.files import StrPath
-from ullgram.linkparser import Parser, ParseResult, format_result
+from ullgram.linkparser import ParseResult, ParseSettings, format_result
 from ullgram.names import under
+from ullgram.parsing import Parser
 
 SHOWN_WORST = 3
 
@@ -18,11 +20,12 @@ WantedLink = tuple[str, str] | tuple[str, str, str]
 
 
 class GrammarChecker:
-    """Relative paths start from `root`."""
+    """Relative paths start from `root`. link-parser does the parsing if it is installed."""
 
     def __init__(self, dictionary: StrPath, root: Path = Path()) -> None:
-        self.root = root
-        self.parser = Parser(under(root, dictionary), workers=1)
+        self.root, self.dictionary = root, under(root, dictionary)
+        self.parsing = ParseSettings(engine="link-parser" if has_library() else None)
+        self.parser = Parser(self.dictionary, self.parsing, workers=1)
 
     def close(self) -> None:
         self.parser.close()
@@ -69,7 +72,10 @@ class GrammarChecker:
         __tracebackhide__ = True
         reference = reference and under(self.root, reference)
         evaluation = evaluate_dictionary(
-            self.parser.folder, under(self.root, corpus), reference, **options
+            self.dictionary,
+            under(self.root, corpus),
+            reference,
+            **{"parsing": self.parsing} | options,
         )
         lowest = min(score.f1 for score in evaluation.corpora)
         if lowest < at_least:

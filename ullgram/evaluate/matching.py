@@ -63,8 +63,10 @@ def filtered_out(
     stop_tokens = {token.lower() for token in settings.stop_tokens}
 
     def reason(reference: Sentence | None) -> str | None:
-        if reference is None or not reference.spans or set(reference.heads) == {UNKNOWN_HEAD}:
+        if reference is None or not reference.spans:
             return "no reference"
+        if set(reference.heads) == {UNKNOWN_HEAD}:
+            return "no heads"
         if is_too_long(reference, settings):
             return "length"
         if "quoted" in settings.skip and '"' in reference.text:

@@ -2,21 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from ullgram.cache import digest_of_files
 from ullgram.corpus.sentence import Sentence
+from ullgram.dictionary.finding import locate
 from ullgram.dictionary.installed import languages_folder
-from ullgram.errors import InputError
+from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
 from ullgram.evaluate.parsing import cached_parses
 from ullgram.files import StrPath, suffix_of
 from ullgram.linkparser import ParseResult, ParseSettings, dictionary_folder, fingerprint
-from ullgram.names import is_path
+from ullgram.names import Name, is_path
 from ullgram.parser.results import Engine
 from ullgram.parsing import grammar_behind
 from ullgram.progress import track
@@ -60,6 +61,8 @@ def references_for(
 ) -> list[References]:
     """Without `reference`, a corpus of parses is its own, and text is parsed with English."""
     if reference is not None and _is_parse_files(reference):
+        with suppress(UllgramError):  # say so if a dictionary has this name too
+            is_path(reference, f"the dictionary {locate(Name(reference))}")
         parses = load_parses(reference, encoding)
         return [_from_file(parses, corpus) for corpus in corpora]
     if reference is not None:

@@ -1,11 +1,12 @@
 """The tested grammar or dictionary at work on corpora, with either engine."""
 
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import islice
 
 from ullgram import linkparser
-from ullgram.corpus.sentence import Sentence, onto_tokens, text_to_parse
+from ullgram.corpus.sentence import Sentence, onto_tokens, spaced_spans, text_to_parse
 from ullgram.errors import UllgramError
 from ullgram.evaluate.corpora import EvaluationCorpus
 from ullgram.evaluate.matching import is_too_long
@@ -14,7 +15,7 @@ from ullgram.evaluate.references import References
 from ullgram.evaluate.scores import Judgements
 from ullgram.evaluate.settings import ScoreSettings
 from ullgram.files import StrPath
-from ullgram.parser.results import LINKAGE_LIMIT, ParseResult, ParseSettings, Status
+from ullgram.parser.results import LINKAGE_LIMIT, ParseResult, ParseSettings, Status, Text
 from ullgram.parsing import engine_for, grammar_behind, parse_sentences
 from ullgram.progress import remark, track
 
@@ -63,10 +64,15 @@ def parse_corpora(
     texts = ["" if is_too_long(each, settings) else _as_given(each, settings) for each in given]
     starred = [_as_given(each, settings) for corpus in corpora for each in corpus.starred or ()]
     by_library = parsing.engine == "link-parser"
-    parse = cached_parses if keep and by_library else parse_sentences
     guessing = linkparser.guessing_any_class if settings.unknown == "any-class" else nullcontext
     with guessing(dictionary) as tested:
-        parsed = list(track(parse(tested, texts, parsing), "Parsing", len(texts)))
+        stream: Iterable[ParseResult]
+        if by_library:
+            stream = (cached_parses if keep else parse_sentences)(tested, texts, parsing)
+        else:  # it can be held to the given tokens
+            held = (_tokens(*each) for each in zip(texts, given, strict=True))
+            stream = parse_sentences(tested, held if settings.gold_tokens else texts, parsing)
+        parsed = list(track(stream, "Parsing", len(texts)))
         strictly = replace(parsing, nulls=False, linkages=0)
         judged = parse_sentences(tested, starred, strictly) if starred else ()
         verdicts = iter(list(track(judged, "Starred sentences", len(starred))))
@@ -87,6 +93,12 @@ def _as_given(sentence: Sentence, settings: ScoreSettings) -> str:
     if settings.lowercase:  # the small form of İ is two characters, which would move the tokens
         return (text.replace("İ", "i") if settings.gold_tokens else text).lower()
     return text
+
+
+def _tokens(text: str, given: Sentence) -> Text:
+    if not (text and given.spans):
+        return text
+    return [text[start:end] for start, end in spaced_spans(given.tokens)]
 
 
 def _judge(good: list[ParseResult], bad: list[ParseResult]) -> Judgements:
