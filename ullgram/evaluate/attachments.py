@@ -74,7 +74,8 @@ def common_stretches(tests: list[Sentence], references: list[Sentence]) -> list[
     texts = [[letters(each.text) for each in side] for side in (tests, references)]
     if "".join(texts[0]) != "".join(texts[1]):
         return None
-    ours, theirs = ({end: n for n, end in enumerate(accumulate(map(len, t)), 1)} for t in texts)
+    ends = [accumulate(len(text) for text in side) for side in texts]
+    ours, theirs = ({end: count for count, end in enumerate(side, 1)} for side in ends)
     cuts = [(0, 0), *((ours[end], theirs[end]) for end in ours if end in theirs)]
     return [(tests[a:c], references[b:d]) for (a, b), (c, d) in pairwise(cuts)]
 

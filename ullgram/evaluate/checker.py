@@ -71,12 +71,9 @@ class GrammarChecker:
         """The F1 of `evaluate_dictionary`, which takes `options`."""
         __tracebackhide__ = True
         reference = reference and under(self.root, reference)
-        evaluation = evaluate_dictionary(
-            self.dictionary,
-            under(self.root, corpus),
-            reference,
-            **{"parsing": self.parsing} | options,
-        )
+        options.setdefault("parsing", self.parsing)
+        corpus = under(self.root, corpus)
+        evaluation = evaluate_dictionary(self.dictionary, corpus, reference, **options)
         lowest = min(score.f1 for score in evaluation.corpora)
         if lowest < at_least:
             report = format_evaluation(evaluation, worst=SHOWN_WORST)

@@ -81,7 +81,7 @@ def evaluate_dictionary(
     if baseline := baseline_parser(dictionary):
         label, used, scores = name, {}, []
         for corpus, its in zip(loaded, references_for(loaded, reference, encoding), strict=True):
-            results = [each and as_result(baseline(each)) for each in its.sentences]
+            results = [as_result(baseline(each)) if each else None for each in its.sentences]
             scores.append(_score(corpus, results, its, settings))
     else:
         parsing, *others = engines_for(dictionary, settings, parsing)

@@ -25,8 +25,9 @@ def scores_table(scores: Scores) -> Table:
     table = Table("Links, pooled", [*columns, *COUNT_COLUMNS[3:]], optional=["Built-in"])
     for score in scores:
         main: list[Cell] = [score.precision, score.recall, score.f1, score.intervals["f1"]]
-        others = [each and each.f1 for each in (score.builtin, *score.baselines.values())]
-        table.rows.append([score.name, *main, *others, *score.counts])
+        main += [score.builtin.f1 if score.builtin else None]
+        main += [counts.f1 for counts in score.baselines.values()]
+        table.rows.append([score.name, *main, *score.counts])
     table.note = "Adjacent, Random: F1 of linking each word to the next, and of a random tree."
     return table
 
