@@ -7,7 +7,7 @@ import textwrap
 import pytest
 
 from ullgram.errors import InputError
-from ullgram.evaluate import ScoreSettings, evaluate_dictionary, load_corpus, parsing, score_parses
+from ullgram.evaluate import ScoreSettings, cached, evaluate_dictionary, load_corpus, score_parses
 from ullgram.linkparser import ParseSettings
 
 
@@ -186,13 +186,13 @@ class TestCache:
     def parsed(self, monkeypatch, tmp_path):
         """The texts that the reference dictionary has been given."""
         monkeypatch.setenv("ULLGRAM_CACHE", str(tmp_path / "cache"))
-        texts, parse = [], parsing.parse_sentences
-        monkeypatch.setattr(parsing, "parse_sentences", lambda *a: texts.extend(a[1]) or parse(*a))
+        texts, parse = [], cached.parse_sentences
+        monkeypatch.setattr(cached, "parse_sentences", lambda *a: texts.extend(a[1]) or parse(*a))
         return texts
 
     def parse(self, dictionary, *more, **settings):
         texts = ["a dog ran", *more]
-        return list(parsing.cached_parses(dictionary, texts, ParseSettings(**settings)))
+        return list(cached.cached_parses(dictionary, texts, ParseSettings(**settings)))
 
     def test_only_new_sentences_are_parsed(self, animals, parsed):
         first, all_three = self.parse(animals), self.parse(animals, "a cat ran", "a cat ran")
@@ -206,7 +206,7 @@ class TestCache:
     def test_a_change_of_dictionary_settings_or_library_is_seen(self, animals, parsed, monkeypatch):
         assert self.parse(animals)[0].accepted
         assert self.parse(animals, linkage_limit=5)[0].accepted
-        monkeypatch.setattr(parsing, "library_version", lambda: "5.99")
+        monkeypatch.setattr(cached, "library_version", lambda: "5.99")
         assert self.parse(animals)[0].accepted
         source = animals / "4.0.dict"
         source.write_text(source.read_text().replace("a.d: D+", "a.d: Q+"))

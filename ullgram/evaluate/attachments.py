@@ -45,7 +45,7 @@ class _Word(NamedTuple):
 
 
 def attachment_scores(stretches: Iterable[Stretch]) -> dict[str, Attachments]:
-    """For each of the literature's variants."""
+    """For all the words, and for the subsets that the literature scores."""
     every, spoken, short = [], [], []
     for tests, references in stretches:
         ours, theirs = _words(tests), _words(references)
@@ -61,10 +61,10 @@ def attachment_scores(stretches: Iterable[Stretch]) -> dict[str, Attachments]:
             for side in (ours, theirs)
         )
         short.append(_counts(ours, theirs, partners))
-    variants = {"all": every, "no-punctuation": spoken, f"up-to-{SHORT_SENTENCE}": short}
+    subsets = {"all": every, "no-punctuation": spoken, f"up-to-{SHORT_SENTENCE}": short}
     return {
         name: Attachments(*map(pooled, zip(*sentences, strict=True)))
-        for name, sentences in variants.items()
+        for name, sentences in subsets.items()
         if any(each.words.expected for each in sentences)
     }
 

@@ -9,6 +9,7 @@ from typing import Any
 from ullgram import __version__
 from ullgram.errors import UllgramError
 from ullgram.evaluate.corpora import Corpora, Layout, load_corpora, short_names
+from ullgram.evaluate.engines import engines_for
 from ullgram.evaluate.evaluation import (
     DEFAULT_PARSING,
     DEFAULT_SETTINGS,
@@ -26,8 +27,8 @@ from ullgram.evaluate.profiles import (
     sizes_table,
 )
 from ullgram.evaluate.report import (
-    EXTRA_SECTIONS,
-    Section,
+    EXTRA_TABLES,
+    MakeTable,
     attachments_table,
     batch_table,
     groups_table,
@@ -37,7 +38,6 @@ from ullgram.evaluate.report import (
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import PairedTest, paired_test
-from ullgram.evaluate.trials import engines_for
 from ullgram.files import StrPath
 from ullgram.linkparser import ParseSettings
 from ullgram.tables import Cell, Form, Signed, Table, filled, format_tables
@@ -99,9 +99,9 @@ class Comparison:
             table.note += f"\nGain: in F1 over {first}. p: from a paired randomisation test."
         return table
 
-    def stacked(self, section: Section) -> Table:
+    def stacked(self, make: MakeTable) -> Table:
         """One of an evaluation's tables, for every dictionary."""
-        parts = {each.name: section(each.corpora) for each in self.evaluations}
+        parts = {each.name: make(each.corpora) for each in self.evaluations}
         first = parts[self.evaluations[0].name]
         rows: list[list[Cell]] = [[name, *row] for name, part in parts.items() for row in part.rows]
         own = {name: part.note.splitlines() for name, part in parts.items()}
@@ -157,7 +157,7 @@ class Comparison:
             for name, dictionary in self.dictionaries.items()
             if self.evaluations and (bits := dataset_information(dictionary)) is not None
         }
-        details = list(map(self.stacked, EXTRA_SECTIONS.values())) if self.evaluations else []
+        details = list(map(self.stacked, EXTRA_TABLES.values())) if self.evaluations else []
         return render_page(
             self.evaluations, self.tables(), details, self.signatures, recorded | given
         )

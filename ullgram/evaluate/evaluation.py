@@ -13,6 +13,7 @@ from ullgram.evaluate.alignment import pair_by_text
 from ullgram.evaluate.attachments import common_stretches
 from ullgram.evaluate.baselines import BASELINE_PARSERS
 from ullgram.evaluate.corpora import Corpora, EvaluationCorpus, Layout, load_corpora, short_names
+from ullgram.evaluate.engines import Results, engines_for, parse_corpora
 from ullgram.evaluate.matching import (
     ScoredSentence,
     as_result,
@@ -28,7 +29,6 @@ from ullgram.evaluate.references import (
 )
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings, signature
-from ullgram.evaluate.trials import Results, engines_for, parse_corpora
 from ullgram.files import StrPath
 from ullgram.garbage import gc_paused
 from ullgram.linkparser import (

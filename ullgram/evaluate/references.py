@@ -13,8 +13,8 @@ from ullgram.dictionary.finding import locate
 from ullgram.dictionary.installed import languages_folder
 from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate.alignment import pair_by_text
+from ullgram.evaluate.cached import cached_parses
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
-from ullgram.evaluate.parsing import cached_parses
 from ullgram.files import StrPath, suffix_of
 from ullgram.linkparser import ParseResult, ParseSettings, dictionary_folder, fingerprint
 from ullgram.names import Name, is_path

@@ -17,7 +17,7 @@ SHOWN_MATCHES = 3
 COUNT_COLUMNS = ("P", "R", "F1", "Matched", "Produced", "Expected")
 
 Scores = list[CorpusScore]
-Section = Callable[[Scores], Table]
+MakeTable = Callable[[Scores], Table]
 
 
 def scores_table(scores: Scores) -> Table:
@@ -34,12 +34,12 @@ def scores_table(scores: Scores) -> Table:
 
 def attachments_table(scores: Scores) -> Table:
     beside = ["Built-in UAS", "Built-in LAS"]
-    columns = ["Corpus", "Variant", "N", "Words", "UPOS", "UAS", "LAS", *beside]
+    columns = ["Corpus", "Subset", "N", "Words", "UPOS", "UAS", "LAS", *beside]
     table = Table("Dependencies", columns, optional=beside)
     for score in scores:
-        for variant, own in score.attachments.items():
-            other = score.builtin.attachments.get(variant) if score.builtin else None
-            row: list[Cell] = [score.name, variant, own.words.expected, *(x.f1 for x in own)]
+        for subset, own in score.attachments.items():
+            other = score.builtin.attachments.get(subset) if score.builtin else None
+            row: list[Cell] = [score.name, subset, own.words.expected, *(x.f1 for x in own)]
             table.rows.append([*row, other and other.uas.f1, other and other.las.f1])
     table.note = "F1 over words, as in udeval. up-to-10: short sentences, without punctuation."
     return table
@@ -124,7 +124,7 @@ def averages_table(scores: Scores) -> Table:
     return table
 
 
-def _ranges_table(title: str, ranges: Callable[[CorpusScore], Mapping[str, Counts]]) -> Section:
+def _ranges_table(title: str, ranges: Callable[[CorpusScore], Mapping[str, Counts]]) -> MakeTable:
     return lambda scores: Table(
         title,
         ["Corpus", "Length", *COUNT_COLUMNS],
@@ -136,7 +136,7 @@ def _ranges_table(title: str, ranges: Callable[[CorpusScore], Mapping[str, Count
     )
 
 
-EXTRA_SECTIONS: dict[str, Section] = {
+EXTRA_TABLES: dict[str, MakeTable] = {
     "produced-types": produced_table,
     "link-lengths": _ranges_table("By link length", lambda score: score.by_link_length),
     "sentence-lengths": _ranges_table("By sentence length", lambda score: score.by_sentence_length),
@@ -146,8 +146,8 @@ EXTRA_SECTIONS: dict[str, Section] = {
 
 
 def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> list[Table]:
-    """The usual tables, and those in `extras`: `types`, a key of `EXTRA_SECTIONS`, or `all`."""
-    known = ["types", *EXTRA_SECTIONS, "all"]
+    """The usual tables, and those in `extras`: `types`, a key of `EXTRA_TABLES`, or `all`."""
+    known = ["types", *EXTRA_TABLES, "all"]
     extras = [extras] if isinstance(extras, str) else extras
     if strangers := set(extras).difference(known):
         raise unknown_name("table", min(strangers), known)
@@ -158,9 +158,7 @@ def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> l
     if any(set(score.by_type) - {UNLABELLED} for score in scores):
         most = None if everything or "types" in extras else COMMON_TYPES
         tables += [groups_table(scores), types_table(scores, most)]
-    tables += [
-        make(scores) for name, make in EXTRA_SECTIONS.items() if everything or name in extras
-    ]
+    tables += [make(scores) for name, make in EXTRA_TABLES.items() if everything or name in extras]
     return filled(tables)
 
 

@@ -220,14 +220,14 @@ class CorpusScore:
             theirs, seen = each.reference.categories, WALL
             for position, word_class in zip(each.positions[1:], each.test.categories, strict=False):
                 if word_class and seen < position <= len(theirs) and theirs[position - 1]:
-                    commonest = word_class.partition("/")[0]  # our subscripts list several senses
+                    commonest = word_class.partition("/")[0]  # our subscripts list several classes
                     tokens[commonest, _SUBTYPE.sub("", theirs[position - 1])] += 1
                 seen = position
         return class_scores(tokens) if tokens else None
 
     @cached_property
     def attachments(self) -> dict[str, Attachments]:
-        """UAS, LAS and tagging accuracy, by variant; none unless the reference is a treebank."""
+        """UAS, LAS and tagging accuracy, by subset; none unless the reference is a treebank."""
 
         def tested(each: ScoredSentence) -> list[Sentence]:
             if self.settings.gold_tokens and not each.test.spans:
@@ -280,8 +280,8 @@ class CorpusScore:
             "intervals": self.intervals,
             "baselines": {name: counts.as_json() for name, counts in self.baselines.items()},
             "attachments": {
-                variant: table(measures._asdict(), "precision", "recall", "f1")
-                for variant, measures in self.attachments.items()
+                subset: table(measures._asdict(), "precision", "recall", "f1")
+                for subset, measures in self.attachments.items()
             },
             "prose": self.is_prose,
             "left_out": dict(self.left_out),

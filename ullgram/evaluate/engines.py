@@ -8,9 +8,9 @@ from itertools import islice
 from ullgram import linkparser
 from ullgram.corpus.sentence import Sentence, onto_tokens, spaced_spans, text_to_parse
 from ullgram.errors import UllgramError
+from ullgram.evaluate.cached import cached_parses
 from ullgram.evaluate.corpora import EvaluationCorpus
 from ullgram.evaluate.matching import is_too_long
-from ullgram.evaluate.parsing import cached_parses
 from ullgram.evaluate.references import References
 from ullgram.evaluate.scores import Judgements
 from ullgram.evaluate.settings import ScoreSettings
