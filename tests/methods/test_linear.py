@@ -24,3 +24,9 @@ def test_components_stop_at_the_rank():
 def test_kmeans_parts_the_distinct_points_and_no_others(count):
     labels = [0] * 20 + [1, 2, 1]
     assert linear.kmeans(np.eye(3)[labels], count, seed=0).tolist() == labels
+
+
+def test_kmeans_finds_small_clusters_beside_a_crowded_one():
+    labels = [0] * 500 + list(range(1, 10))
+    points = np.eye(10)[labels] + np.random.default_rng(0).normal(0, 1e-3, (len(labels), 10))
+    assert linear.kmeans(points, 10, seed=0).tolist() == labels

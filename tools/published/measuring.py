@@ -80,7 +80,8 @@ def scored(dictionary, sampled):
         most = WIKI_SAMPLE if corpus.name == "wiki" else SAMPLE if sampled else None
         sentences = spread(corpus.sentences, most) if most else corpus.sentences
         corpora[number] = replace(corpus, sentences=sentences, paths=[], starred=None)
-    evaluation = evaluate_dictionary(dictionary, corpora, parsing=ParseSettings(timeout=TIMEOUT))
+    parsing = ParseSettings(timeout=TIMEOUT, engine="link-parser")
+    evaluation = evaluate_dictionary(dictionary, corpora, parsing=parsing)
     return {"sampled": sampled, "scores": {s.name: figures_of(s) for s in evaluation.corpora}}
 
 

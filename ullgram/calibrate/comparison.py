@@ -18,12 +18,13 @@ from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate import EvaluationCorpus, evaluate_dictionary
 from ullgram.evaluate.statistics import ClassScores, class_scores
 from ullgram.files import StrPath
-from ullgram.linkparser import Parser
+from ullgram.linkparser import Parser, ParseSettings
 from ullgram.progress import track
 from ullgram.settings import Count, Positive, convert
 
 COMPARED_LENGTHS = range(1, 11)
 EXAMPLES = 3
+BY_LIBRARY = ParseSettings(engine="link-parser")
 LINKED_SENTENCES = 50  # of each length, for link F1
 
 
@@ -122,7 +123,7 @@ def _link_scores(
 ) -> tuple[float | None, float | None]:
     corpus = EvaluationCorpus("generated", [Sentence(text) for text in texts])
     try:
-        [links] = evaluate_dictionary(learned, corpus, reference=true).corpora
+        [links] = evaluate_dictionary(learned, corpus, reference=true, parsing=BY_LIBRARY).corpora
     except InputError:  # there is no link to score
         return None, None
     return links.f1, links.baselines["adjacent"].f1

@@ -12,8 +12,7 @@ Dense = NDArray[np.floating]
 
 MOST_DENSE_SIDE = 2000  # up to here, a whole eigendecomposition beats iteration
 TOLERANCE = 1e-4  # of a singular value that is found by iteration
-NEGLIGIBLE = 1e-5  # of the largest singular value
-FIRST_CENTRES = 10  # tried in all: with few clusters, one start is a gamble
+NEGLIGIBLE = 1e-5  # of the largest singular value, or squared length
 
 
 def unit_rows(matrix: Any) -> Any:
@@ -55,10 +54,22 @@ def kmeans(points: Dense, count: int, seed: int) -> NDArray[np.int32]:
     """Up to `count` clusters, numbered by their first point."""
     from scipy.cluster import vq
 
-    distinct = np.unique(points, axis=0)  # so that no two first centres are the same
-    count, random = min(count, len(distinct)), np.random.default_rng(seed)
-    centres, _ = vq.kmeans(distinct, count, max(1, FIRST_CENTRES // count), seed=random)
+    points = points.astype(np.float32)
+    first = _spread_out(points, count, np.random.default_rng(seed))
+    centres, _ = vq.kmeans(points, points[first])
     return numbered_in_order(vq.vq(points, centres)[0])
+
+
+def _spread_out(points: Dense, count: int, random: np.random.Generator) -> list[int]:
+    """The k-means++ start. scipy's own takes time in the square of `count`."""
+    squares = (points * points).sum(axis=1)
+    chosen: list[int] = []
+    distances = np.ones(len(points))
+    while len(chosen) < count and distances.max() > NEGLIGIBLE * squares.max():
+        chosen.append(random.choice(len(points), p=distances / distances.sum()))
+        new = np.maximum(squares + squares[chosen[-1]] - 2 * points @ points[chosen[-1]], 0)
+        distances = np.minimum(distances, new) if len(chosen) > 1 else new.astype(float)
+    return chosen
 
 
 def membership(labels: NDArray[np.integer]) -> csr_array:
