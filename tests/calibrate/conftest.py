@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from ullgram.linkparser.dictionaries import dictionary_folder
+from ullgram.linkparser.parser import dictionary_folder
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ def test_our_own_files_are_replaced_and_others_left(tmp_path):
     compile_grammar(GRAMMAR, tmp_path, keep_source=True)
     compile_grammar(OTHER, tmp_path, SQLITE, keep_source=True)
     assert not (tmp_path / "4.0.dict").exists()
-    compile_grammar(GRAMMAR, tmp_path)
+    compile_grammar(OTHER, tmp_path)
     assert not (tmp_path / "dict.db").exists()
     assert (read_grammar(tmp_path), (tmp_path / "notes.txt").read_text()) == (OTHER, "mine")
 

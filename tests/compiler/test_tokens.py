@@ -8,7 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from ullgram.corpus.text import read_corpus, split_sentences
-from ullgram.corpus.tokeniser import Tokeniser, fold_quotes
+from ullgram.corpus.tokeniser import Tokeniser, fold_quotes, visible
 from ullgram.files import read_text
 from ullgram.grammar import format_grammar, parse_grammar
 
@@ -23,6 +23,9 @@ SPLITS = {
     "L’eau... E.g. x.com/a?": "L' eau ... E.g. x.com/a ?",
     "Mr... well--no—don't": "Mr ... well -- no — don't",
     "a--b--c--d--e--f--g ¿qué? ‽": "a -- b -- c -- d -- e -- f -- g ¿ qué ? ‽",
+    "me\u00adal.\u200f \u200c ne\u200cxt": "meal . ne\u200cxt",
+    "sold.[5][6] Mr.[a] ice.² x[1] it[s]": "sold . [ 5 ] [ 6 ] Mr. [ a ] ice . ² x [ 1 ] it[s ]",
+    "¿Mr.‽ Ωμέγα; «да», 「本」。 5€ it's।": '¿ Mr. ‽ Ωμέγα ; " да " , 「 本 」 。 5 € it \'s ।',
     "so********* it\u200bis": "so * * * * * * * * * it is",
     f"(10{'.' * 99}7, a{'*' * 30}b": f"( 10 {'.' * 99} 7 , a {'*' * 30} b",
 }
@@ -42,7 +45,7 @@ def chain(words, tokeniser):
 
 def assert_split_alike(results, tokeniser):
     for result in results:
-        tokens = [fold_quotes(token) for token in result.sentence.tokens]
+        tokens = [fold_quotes(visible(token)) for token in result.sentence.tokens]
         assert (tokens, result.count) == (tokeniser.split(result.text), 1), result.text
 
 
@@ -54,7 +57,7 @@ def test_the_tokeniser(text, tokens):
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
 def test_the_library_splits_as_the_tokeniser_does(build, parse, monkeypatch, locale):
     monkeypatch.setenv("LC_ALL", locale)
-    bits = [*"'’\".,-()!$_—…%1é", "É", "Mr", "Mr.", "s", "'s", "l'", "The", "the", "...", "--"]
+    bits = [*"'’\".,-()!$_—…%1é[]¿", "É", "Mr", "Mr.", "s", "'s", "l'", "The", "the", "...", "--"]
     draw = random.Random(0)
     junk = [f"a {''.join(draw.choices(bits, k=draw.randint(1, 7)))} a" for _ in range(1500)]
     words = {"the": 9, "The": 1, "Mr.": 1, "é": 1, "'s": 1, '"': 1, ".": 1, "...": 1, "s": 1}
@@ -86,7 +89,8 @@ def assert_words_survive(build, parse, words, form):
     kept = [(number, word) for number, word in enumerate(words) if word not in dropped]
     *results, unknown = parse(summary, *(f"zzhead {word}" for _, word in kept), "zzhead zzunseen")
     for (number, word), result in zip(kept, results, strict=True):
-        assert (result.sentence.tokens, result.count) == (["zzhead", word], 1), word
+        assert list(map(visible, result.sentence.tokens)) == ["zzhead", visible(word)]
+        assert result.count == 1, word
         assert result.sentence.links[0].label.lstrip("L0") == str(number).lstrip("0"), word
     assert unknown.sentence.links[0].label == "X"
     return dropped

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, Link
+from ullgram.dictionary.contents import dictionary_files
 from ullgram.errors import UllgramError
 from ullgram.linkparser import (
     Parser,
@@ -21,7 +22,6 @@ from ullgram.linkparser import (
     parse_sentences,
     pool,
 )
-from ullgram.linkparser.dictionaries import dictionary_files
 from ullgram.linkparser.parser import _parse_shard
 
 LONG = " ".join(["a"] * 120)
@@ -259,6 +259,6 @@ def test_a_regex_guess_is_an_unknown_word(dictionary):
 
 def test_the_output_never_replaces_the_input(ullgram, animals, write):
     corpus = write("corpus.txt", "the dog slept .\n")
-    result = ullgram("parse", animals, "-i", corpus, "-o", corpus, status=2)
+    result = ullgram("parse", animals, "-i", corpus, "-o", corpus, status=1)
     assert "also the input" in result.stderr
     assert corpus.read_text() == "the dog slept .\n"

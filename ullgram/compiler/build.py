@@ -1,13 +1,19 @@
 """Compiles a grammar into a folder."""
 
+from pathlib import Path
+
 from ullgram.compiler.affix import affix_file
 from ullgram.compiler.folder import check_folder, write_folder
 from ullgram.compiler.sqlite import database_file
 from ullgram.compiler.text import text_files
-from ullgram.dictionary.seals import DATABASE, KNOWLEDGE_FILES, SOURCE
+from ullgram.dictionary.joiners import hide_joiners
+from ullgram.dictionary.origin import origin_comment
+from ullgram.dictionary.seals import AFFIX, DATABASE, KNOWLEDGE_FILES, SOURCE, sealed
+from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar
+from ullgram.grammar.reader import read_grammar
 from ullgram.grammar.writer import format_grammar
 from ullgram.lexicon.plan import make_plan
 from ullgram.lexicon.settings import CompileSettings
@@ -27,17 +33,33 @@ def compile_grammar(
     """Write a dictionary folder; with `keep_source`, the grammar too, as `grammar.ulg`."""
     settings = settings or CompileSettings()
     check_folder(folder, settings, keep_source)
+    source = b"" if keep_source else _source_beside(Path(folder), grammar)
     summary = Summary(str(folder))
     plan = make_plan(grammar, settings, summary)
     if settings.format == "sqlite":
         files = {DATABASE: database_file(plan)}
     else:
-        files = {name: text.encode() for name, text in text_files(plan).items()}
-    files["4.0.affix"] = affix_file(plan).encode()
+        files = {name: hide_joiners(text).encode() for name, text in text_files(plan).items()}
+    files[AFFIX] = hide_joiners(affix_file(plan.vocabulary.tokeniser)).encode()
     files |= dict.fromkeys(KNOWLEDGE_FILES, _KNOWLEDGE.encode())
     summary.words = len(plan.vocabulary.counts)
     summary.size = sum(map(len, files.values()))
     if keep_source:
         files[SOURCE] = format_grammar(grammar).encode()
+        source = sealed(SOURCE, files[SOURCE])
+    files[AFFIX] = origin_comment(source, settings).encode() + files[AFFIX]
     write_folder(folder, files)
     return summary
+
+
+def _source_beside(folder: Path, grammar: Grammar) -> bytes:
+    """The content of the folder's `grammar.ulg`, which must be the grammar that is compiled."""
+    source = folder / SOURCE
+    if not source.is_file():
+        return b""
+    if read_grammar(source) != grammar:
+        raise UllgramError(
+            f"{source} is another grammar, and would disagree with the new dictionary; "
+            "move it away, or choose another folder"
+        )
+    return source.read_bytes()

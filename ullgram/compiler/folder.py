@@ -9,6 +9,7 @@ from ullgram.dictionary.seals import DICTIONARY_FILES, SOURCE, is_sealed, sealed
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.lexicon.settings import CompileSettings
+from ullgram.overwriting import note_output
 
 
 def check_folder(
@@ -22,6 +23,8 @@ def check_folder(
     if not os.access(existing, os.W_OK | os.X_OK):
         raise UllgramError(f"{existing} is not writable")
     names = (*DICTIONARY_FILES, SOURCE) if keep_source else DICTIONARY_FILES
+    for name in names:
+        note_output(path / name)
     foreign = [
         name for name in names if os.path.lexists(path / name) and not is_sealed(path / name)
     ]

@@ -8,6 +8,7 @@ from math import inf
 from operator import itemgetter
 
 from ullgram.dictionary.expression import Disjunct, Expression, cheapest_disjuncts, joined
+from ullgram.dictionary.joiners import hide_joiners
 from ullgram.grammar.model import WALL_CLASS
 from ullgram.lexicon.costs import DECIMALS, Senses
 from ullgram.lexicon.model import LINK_SHIFT, MULTI, Category, Connectors
@@ -47,6 +48,11 @@ def database_file(plan: Plan) -> bytes:
         (name, cost): f"{labels[name]} +{cost:g}" if cost else labels[name]
         for name, cost in sorted(set(rounded.values()))
     }
+    # link-generator leaves out a class in angle brackets, so unknown words get their own copies.
+    guessed = sorted({rounded[sense] for senses in plan.guesses.fallback for sense in senses})
+    worded = {rounded[s] for word, senses in words if word != UNKNOWN_WORD for s in senses}
+    labelled = [(copy, label) for copy, label in copies.items() if copy in worded]
+    labelled += [(copy, f"<{copies[copy]}>") for copy in guessed]
     dearest = max(abs(rows[name][end].cost + cost) for name, cost in copies for end in (0, -1))
     scale = 1.0 if dearest <= FIXED_CUTOFF else (FIXED_CUTOFF - 10**-DECIMALS) / dearest
     if scale < 1:
@@ -59,9 +65,12 @@ def database_file(plan: Plan) -> bytes:
         for word, senses in words:
             is_wall = senses[:1] == ((WALL_CLASS, 0.0),)
             shown = word if is_wall else f"{word}.{subscript(senses, labels)}"
-            classes = dict.fromkeys(copies[rounded[sense]] for sense in senses) or [_UNLINKED]
+            classes = [*dict.fromkeys(copies[rounded[sense]] for sense in senses)] or [_UNLINKED]
+            if word == UNKNOWN_WORD and senses:
+                classes = [f"<{name}>" for name in classes]
             count = plan.vocabulary.counts.get(word, 0)
-            found += ((rank, -count, (word, shown, name)) for rank, name in enumerate(classes))
+            spellings = hide_joiners(word), hide_joiners(shown)
+            found += ((rank, -count, (*spellings, name)) for rank, name in enumerate(classes))
         # So a class lists its typical words first: the common ones whose likeliest sense it is.
         yield from (row for *_, row in sorted(found, key=itemgetter(0, 1)))
 
@@ -69,7 +78,7 @@ def database_file(plan: Plan) -> bytes:
         yield from ((name, value, 0.0) for name, value in _SETTINGS.items())
         if not all(senses for _, senses in words):
             yield _UNLINKED, _unmated(names), 0.0
-        for (name, extra), label in copies.items():
+        for (name, extra), label in labelled:
             for row in rows[name]:
                 yield label, str(row), round((row.cost + extra) * scale, DECIMALS)
 

@@ -1,25 +1,29 @@
 """The text back end: `4.0.dict` and `4.0.regex`."""
 
-import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
-from ullgram.corpus.tokeniser import literal, packed
+from ullgram.compiler.regexes import (
+    capital_patterns,
+    exact_patterns,
+    regex_lines,
+    shape_patterns,
+    unsplit_patterns,
+)
 from ullgram.errors import UllgramError
-from ullgram.grammar.model import WALL_CLASS, Shape
-from ullgram.grammar.shapes import shape_pattern
+from ullgram.grammar.model import WALL_CLASS
 from ullgram.lexicon.costs import COST_CUTOFF, Senses, format_cost
+from ullgram.lexicon.lookup import caseless_words
 from ullgram.lexicon.model import LINK_SHIFT, RIGHT, Category, Connectors, Factor
 from ullgram.lexicon.names import class_labels, connector_names, distinct, subscript
 from ullgram.lexicon.plan import Plan
 from ullgram.lexicon.vocabulary import UNKNOWN_WORD, Vocabulary, case_pairs
 
 MAX_CLASS_DISJUNCTS = 1_000_000_000
-REGEX_BYTES = 4000
 LONGEST_LINK = 253  # a longer limit is none
-CASELESS_WORDS = 100
+ROUNDING_ROOM = 0.1  # for the costs of many factors, each rounded up
 WORDS_A_LINE = 6
 LEAST_SHARING = 3  # alternatives that begin alike
 DEEPEST_SHARING = 4
@@ -59,6 +63,23 @@ def _shuffled(entries: Iterable[str]) -> list[str]:
     return sorted(entries, key=lambda entry: crc32(entry[:200].encode()))
 
 
+def _cost_scale(plan: Plan) -> float:
+    """Since 5.12.1 the cutoff tests a disjunct's total cost. Scaling keeps the costs' order."""
+    (shapes, fallback), categories = plan.guesses, plan.lexicon.categories
+    entries = {*plan.vocabulary.senses.values(), *shapes.values(), *fallback}
+    dearest = max((cost for senses in entries for _, cost in senses), default=0) + max(
+        sum(max(cost or 0 for _, cost in factor.alternatives.values()) for factor in rule)
+        for category in categories
+        for rule in category.rules
+    )
+    room = COST_CUTOFF - ROUNDING_ROOM
+    if dearest <= room:
+        return 1.0
+    what = f"classes whose costs are multiplied by {room / dearest:.4f}, to fit the cutoff"
+    plan.summary.change(what, [], len(categories))
+    return room / dearest
+
+
 def _by_regex(vocabulary: Vocabulary) -> set[str]:
     """The words that a regex must define, since an entry cannot.
 
@@ -78,6 +99,7 @@ class _Writer:
         self.entries: list[str] = []
         self.regexes: list[str] = []
         self._connectors = connector_names(plan.lexicon, "_")
+        self._scale = _cost_scale(plan)
         self._labels = class_labels(plan.lexicon)
         # Input can match a macro's name, so none may be spelt like a word.
         self._taken = [word[1:-1] for word in plan.vocabulary.senses if word[0] == "<"]
@@ -100,24 +122,24 @@ class _Writer:
             (matched if word in by_regex else listed)[senses].append(word)
         for senses, words in listed.items():
             self._add_entry(words, senses)
-        caseless = defaultdict(list)
-        for word in self._caseless_words():
-            caseless[vocabulary.senses[word]].append(word)
-        for template, groups in (("^(?:<>)$", matched), (r"^(?=\p{Lu})(?i:<>)$", caseless)):
+        caseless: dict[Senses, list[str]] = defaultdict(list)
+        for word in caseless_words(self.plan):
+            if word[0].upper().isupper():
+                caseless[vocabulary.senses[word]].append(word)
+        for patterns_of, groups in ((exact_patterns, matched), (capital_patterns, caseless)):
             for senses, words in groups.items():
                 name = f"<{next(self._spelling_names)}>"
                 self._add_entry([name], senses)
-                patterns = packed(template, map(literal, words), REGEX_BYTES)
-                self.regexes += (f"{name}: /{pattern}/\n" for pattern in patterns)
+                self.regexes += regex_lines(name, patterns_of(words))
 
     def add_guesses(self) -> None:
         shapes, fallback = self.plan.guesses
         names = (f"{shape.kind.upper()}-{number}" for number, shape in enumerate(shapes, 1))
-        # A shape must not match `Paris,`, or the library would also try it unsplit.
-        unsplit = self.plan.tokeniser.several_tokens_pattern()
+        unsplit = unsplit_patterns(self.plan.vocabulary) if shapes else []
         for shape, name in zip(shapes, distinct(names, "-", self._taken), strict=True):
             self._add_entry([f"<{name}>"], shapes[shape])
-            self.regexes.append(f"<{name}>: !/{unsplit}/\n<{name}>: /{shape_pattern(shape)}/\n")
+            unless = () if shape.kind == "mark" else unsplit
+            self.regexes += regex_lines(f"<{name}>", shape_patterns(shape), unless)
         for senses in fallback:
             self._add_entry([UNKNOWN_WORD], senses)
 
@@ -130,18 +152,6 @@ class _Writer:
         for length, connectors in sorted(limited.items()):
             yield f"LENGTH-LIMIT-{length}: {' & '.join(connectors)};\n"
 
-    def _caseless_words(self) -> list[str]:
-        """Words that also stand for their spellings with capitals, wherever those are unknown.
-
-        Where a rule guesses at capitals, only the commonest do: the rest are likelier names.
-        """
-        vocabulary = self.plan.vocabulary
-        words = [word for word in vocabulary.counts if word.isalnum() or word[0].isalpha()]
-        words = [word for word in words if word[-1].isalnum() and word not in vocabulary.kept_whole]
-        if Shape("capital") not in self.plan.guesses.shapes:
-            return words
-        return heapq.nlargest(CASELESS_WORDS, words, key=vocabulary.counts.__getitem__)
-
     def _add_entry(self, words: list[str], senses: Senses) -> None:
         """All senses share one entry, so that a disjunct which two have gives one linkage."""
         label = subscript(senses, self._labels)
@@ -150,7 +160,7 @@ class _Writer:
             " ".join(quoted[start : start + WORDS_A_LINE])
             for start in range(0, len(quoted), WORDS_A_LINE)
         )
-        expression = " or ".join(_costing(self._macros[name], cost) for name, cost in senses)
+        expression = " or ".join(self._costing(self._macros[name], cost) for name, cost in senses)
         self.entries.append("\n".join(lines) + f": {expression or '()'};\n")
 
     def _rule(self, rule: Sequence[Factor]) -> str:
@@ -171,12 +181,13 @@ class _Writer:
                 rest = self._choice(rests, sharing - 1, indent + "  ")
                 parts.append(f"({name(first[0])} & {rest})")
             else:
-                parts += (_costing(f"({' & '.join(map(name, key))})", cost) for key, cost in group)
+                parts += (
+                    self._costing(f"({' & '.join(map(name, key))})", cost) for key, cost in group
+                )
         return f"({indent}" + f" or{indent}".join(parts) + ")"
 
-
-def _costing(expression: str, cost: float) -> str:
-    written = format_cost(cost)
-    if written in ("0", "-0"):
-        return expression
-    return f"[{expression[1:-1] or '()' if expression[0] == '(' else expression}]{written}"
+    def _costing(self, expression: str, cost: float) -> str:
+        written = format_cost(cost * self._scale)
+        if written in ("0", "-0"):
+            return expression
+        return f"[{expression[1:-1] or '()' if expression[0] == '(' else expression}]{written}"

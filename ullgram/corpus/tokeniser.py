@@ -1,36 +1,61 @@
 """The one tokeniser. A compiled dictionary makes link-parser split text by the same rules.
 
-The rules are patterns that peel the first token off a run of text without spaces. They are valid
-both here and in PCRE2, so the dictionary's affix file holds the very same ones.
+The rules are patterns that peel the first token off a run of text without spaces.
+`compiler/affix.py` says the same in the poorer syntax that every build of Link Grammar reads.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 import regex
 
-STOPS = frozenset(".!?…。！？।॥؟۔።։")
+STOPS = frozenset(".!?…。！？।॥؟۔።։፧፨᠃᙮꓿។။")
 DOUBLE_QUOTES = '"“”„‟«»'
 SINGLE_QUOTES = "'‘’‚‹›ʼ"
 # A word's first letter may be a capital only because it follows one of these, or a quote.
 CAPITAL_AFTER = frozenset({":", ".", "?", "!", "...", "…", '"', "'"})
 
+# Soft hyphens, direction marks and byte order marks, which make no difference to a word.
+INVISIBLE = "\u00ad\ufeff\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+JOINERS = "\u200c\u200d"  # letters, in Persian and the scripts of India
+# Latin abbreviations, which scholars use in any language.
+SCHOLARLY = frozenset({"al.", "cf.", "cit.", "ff.", "ibid.", "op.", "p.", "pp.", "viz.", "vs."})
+LOWER_CASE_ONLY = frozenset({"al.", "p."})  # with a capital, these are names
+
 # Punctuation and currency signs, which are split off either end of a word; not # @ / \\ &.
 MARK = r"(?:[^\P{P}#@\x2f\x5c&]|[\p{Sc}ʼ])"
-INNER_MARK = r"(?:\.{3}|--|[—―⸺⸻…])"  # split off even in the middle of a word
-# Ten marks in a row are a rule or a leader, and one token; the library could not split so many.
-_RUN = f"{MARK}{{10,}}"
-LONG_RUN = f"(?:{_RUN}|.+?(?={_RUN}))"  # or what stands before it
-PATTERN_BYTES = 215  # an affix file takes 247, with what it puts around each
+DASHES = "—―⸺⸻…"
+INNER_MARK = rf"(?:\.{{3}}|--|[{DASHES}])"  # split off even in the middle of a word
+NOTE_SIGNS = "[⁰¹²³⁴⁵⁶⁷⁸⁹"  # after a mark, these open a reference to a note
+LONG_RUN = 10  # so many marks in a row are a rule or a leader, and one token
 LONGEST_CHUNK = 2000  # characters without a space; a longer run is left whole
 
+_RUN = f"{MARK}{{{LONG_RUN},}}"
+_NOTE = rf"\[[0-9]|(?<={MARK})[\{NOTE_SIGNS}]"
 _ONLY_MARKS_FOLLOW = f"(?={MARK}*(?:$|{INNER_MARK}))"
 _WILDCARD = r"\p{L}*\x5c\*$"  # link-generator needs its `\*` whole
-_SPACES = "\u200b\u200c\u200d\u2060"  # invisible, but link-parser splits at them
+_SPACES = "\u200b\u2060"  # invisible, but link-parser splits at them
 _FOLDED = str.maketrans(dict.fromkeys(DOUBLE_QUOTES, '"') | dict.fromkeys(SINGLE_QUOTES, "'"))
 _FOLDED_AND_SPACED = _FOLDED | str.maketrans(dict.fromkeys(_SPACES, " "))
 _MARK = regex.compile(MARK)
+# A joiner that follows no letter or emoji joins nothing.
+_UNSEEN = regex.compile(
+    rf"[{INVISIBLE}{JOINERS}](?<![\p{{L}}\p{{M}}\p{{So}}\p{{Sk}}][{INVISIBLE}]*[{JOINERS}])"
+)
+_SPECIAL = {character: f"\\{character}" for character in "\\.[]()*+?{}|^$_"}
+_ESCAPED = str.maketrans(_SPECIAL | {"-": "[-]", '"': '["]'})
+
+
+def visible(text: str) -> str:
+    """`text` without the characters that make no difference."""
+    return text if text.isprintable() else _UNSEEN.sub("", text)
+
+
+def visible_places(text: str) -> list[int]:
+    """Where in `text` each character of `visible(text)` stands."""
+    unseen = {match.start() for match in _UNSEEN.finditer(text)}
+    return [place for place in range(len(text)) if place not in unseen]
 
 
 def fold_quotes(text: str) -> str:
@@ -57,49 +82,16 @@ def is_stop(token: str) -> bool:
 
 
 def literal(text: str) -> str:
-    """A pattern for just `text`, free of any character that a dictionary's files treat apart."""
-    return "".join(
-        character
-        if character.isalnum() or character == "'" or not character.isascii()
-        else f"\\x{ord(character):02x}"
-        for character in text
-    )
-
-
-def packed(template: str, choices: Iterable[str], size: int = PATTERN_BYTES) -> Iterator[str]:
-    """Patterns of at most `size` bytes, with `choices` for `<>`. Any too long is left out."""
-    room = size - len(template.encode()) + len("<>|")
-    group: list[str] = []
-    left = room
-    for choice in choices:
-        needed = len(choice.encode()) + 1
-        if needed > room:
-            continue
-        if needed > left:
-            yield template.replace("<>", "|".join(group))
-            group, left = [], room
-        group.append(choice)
-        left -= needed
-    if group:
-        yield template.replace("<>", "|".join(group))
+    """A pattern for just `text`, here and in a dictionary's files."""
+    return text.translate(_ESCAPED)
 
 
 def capitalised(word: str) -> str:
     return word[:1].upper() + word[1:]
 
 
-def keeping_patterns(words: Iterable[str]) -> Iterator[str]:
-    """Patterns that peel these words off whole, with or without a capital."""
-    spellings = {spelling for word in words for spelling in (word, capitalised(word))}
-    longest_first = sorted(spellings, key=lambda word: (-len(word), word))
-    # A final stop may instead begin an ellipsis.
-    template = r"(?:<>)(?!(?<=\.)\.\.)" + _ONLY_MARKS_FOLLOW
-    return packed(template, map(literal, longest_first))
-
-
-def _clitic_choices(clitics: Iterable[str]) -> list[str]:
-    ordered = sorted(clitics, key=lambda clitic: (-len(clitic), clitic))
-    return [literal(clitic).replace("'", f"[{SINGLE_QUOTES}]") for clitic in ordered]
+def longest_first(words: Iterable[str]) -> list[str]:
+    return sorted(words, key=lambda word: (-len(word), word))
 
 
 @dataclass(frozen=True)
@@ -113,7 +105,7 @@ class Tokeniser:
     def split(self, text: str) -> list[str]:
         """The tokens of `text`, with quotes folded and letter case kept."""
         tokens: list[str] = []
-        for chunk in text.translate(_FOLDED_AND_SPACED).split():
+        for chunk in visible(text).translate(_FOLDED_AND_SPACED).split():
             if chunk.isalnum() or len(chunk) > LONGEST_CHUNK:
                 tokens.append(chunk)
                 continue
@@ -127,26 +119,32 @@ class Tokeniser:
                     waiting += reversed(parts)
         return tokens
 
-    def peeling_patterns(self) -> list[str]:
-        """After abbreviations and long runs, the first that fits gives a chunk's first token."""
-        suffixes = _clitic_choices(self.suffixes)
-        return [
-            _WILDCARD,
-            INNER_MARK,
-            *packed(f"(?:<>){_ONLY_MARKS_FOLLOW}", suffixes),
-            *packed("(?i:<>)", _clitic_choices(self.prefixes)),
-            MARK,
-            *packed(f"(?:(?!{INNER_MARK}).)+?(?=(?:<>){_ONLY_MARKS_FOLLOW})", suffixes),
-            f".+?(?={MARK}){_ONLY_MARKS_FOLLOW}",
-        ]
-
-    def several_tokens_pattern(self) -> str:
-        """A pattern found in the chunks of more than one token, abbreviations aside."""
-        starts = "|".join([MARK, *_clitic_choices(self.prefixes)])
-        ends = "|".join([MARK, *_clitic_choices(self.suffixes)])
-        return f"^(?!{INNER_MARK}$)(?:(?i:{starts}).|.+(?:{INNER_MARK}|{_RUN}|(?:{ends})$))"
+    def kept_spellings(self) -> list[str]:
+        """The abbreviations, with and without a capital."""
+        capitals = map(capitalised, self.abbreviations - LOWER_CASE_ONLY)
+        return longest_first(self.abbreviations.union(capitals))
 
     @cached_property
     def _first_token(self) -> "regex.Pattern[str]":
-        kept = keeping_patterns(self.abbreviations)
-        return regex.compile("|".join([*kept, LONG_RUN, *self.peeling_patterns(), ".+"]))
+        """The first pattern that fits gives a chunk's first part."""
+
+        def any_of(words: Iterable[str]) -> str:
+            choices = (literal(fold_quotes(word)) for word in longest_first(words))
+            return f"(?:{'|'.join(choices) or '(?!)'})"
+
+        suffix = any_of(self.suffixes) + _ONLY_MARKS_FOLLOW
+        patterns = [
+            # An abbreviation's stop may instead begin an ellipsis.
+            any_of(self.kept_spellings()) + r"(?!(?<=\.)\.\.)" + _ONLY_MARKS_FOLLOW,
+            _RUN,
+            f".+?(?={_RUN}|{_NOTE})",
+            _WILDCARD,
+            INNER_MARK,
+            suffix,
+            f"(?i:{any_of(self.prefixes)})",
+            MARK,
+            f"(?:(?!{INNER_MARK}).)+?(?={suffix})",
+            f".+?(?={MARK}){_ONLY_MARKS_FOLLOW}",
+            ".+",
+        ]
+        return regex.compile("|".join(patterns))

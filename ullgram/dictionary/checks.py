@@ -131,28 +131,35 @@ def _linking(dictionary: Dictionary, entries: list[Entry]) -> Iterator[Finding]:
         if name in unmated:
             yield Finding("warning", "no-mate", f"no connector mates with {name}", place)
 
-    @cache
-    def least_peaks(part: Expression | str) -> tuple[float, float]:
-        """The least cost that the cutoff sees: of any usable disjunct, and of one with a link."""
-        if isinstance(part, str):
-            return (inf, inf) if part in unmated else (0, 0)
-        peaks = list(map(least_peaks, part.operands))
-        linked = min((peak for _, peak in peaks), default=inf)
-        if part.operator == "or":
-            usable = min((peak for peak, _ in peaks), default=inf)
-        else:
-            usable = max((peak for peak, _ in peaks), default=0)
-        return usable + part.cost, max(usable, linked) + part.cost
+    def together(costs: list[float]) -> float:
+        """What the cutoff sees of a conjunction."""
+        return sum(costs) if dictionary.cuts_totals else max(costs, default=0)
 
     @cache
-    def highest_peak(part: Expression | str) -> float:
+    def least_costs(part: Expression | str) -> tuple[float, float]:
+        """The least that the cutoff sees: of any usable disjunct, and of one with a link."""
+        if isinstance(part, str):
+            return (inf, inf) if part in unmated else (0, 0)
+        costs = list(map(least_costs, part.operands))
+        if part.operator == "or":
+            usable = min((cost for cost, _ in costs), default=inf)
+            linked = min((cost for _, cost in costs), default=inf)
+        else:
+            usable = together([cost for cost, _ in costs])
+            rises = (link - any_ if dictionary.cuts_totals else link for any_, link in costs)
+            linked = together([usable, min(rises, default=inf)]) if usable < inf else inf
+        return usable + part.cost, linked + part.cost
+
+    @cache
+    def highest_cost(part: Expression | str) -> float:
         if isinstance(part, str):
             return 0
-        return part.cost + max(map(highest_peak, part.operands), default=0)
+        costs = list(map(highest_cost, part.operands))
+        return part.cost + (max(costs, default=0) if part.operator == "or" else together(costs))
 
     cutoff = dictionary.cutoff + COST_TOLERANCE
     for entry, name in classes:
-        least, highest = least_peaks(entry.expression)[1], highest_peak(entry.expression)
+        least, highest = least_costs(entry.expression)[1], highest_cost(entry.expression)
         if least > cutoff:
             why = "has a mate for each connector" if least == inf else "is within the cost cutoff"
             message = f"{name!r} can never link: no disjunct {why}"

@@ -9,6 +9,7 @@ from pathlib import Path
 from lark import UnexpectedInput
 
 from ullgram.dictionary.expression import Expression, joined
+from ullgram.dictionary.joiners import restore_joiners
 from ullgram.dictionary.model import Dictionary, Entry, Finding, Place, Word
 from ullgram.dictionary.text_reader import Builder
 from ullgram.errors import InputError
@@ -29,7 +30,7 @@ def read_database(path: Path) -> Dictionary:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             for row, text, shown, name in database.execute(_MORPHEMES):
                 subscript = (shown or "").removeprefix(text)[1:]
-                words[str(name)].append(Word(text, subscript, Place(path, row)))
+                words[str(name)].append(Word(restore_joiners(text), subscript, Place(path, row)))
             for row, name, written, cost in database.execute(_DISJUNCTS):
                 rows[str(name)] += reader.read(written or "", cost, Place(path, row))
     except sqlite3.Error as error:

@@ -67,7 +67,7 @@ def walk(expression: Expression, seen: set[Expression]) -> Iterator[Expression]:
 def cheapest_disjuncts(expression: Expression, most: int, cutoff: float = inf) -> list[Disjunct]:
     """Up to `most` distinct disjuncts, cheapest first, without listing the rest.
 
-    As in the library, the cutoff tests the dearest path of nested costs, and not the total.
+    As in Link Grammar 5.12.0, the cutoff tests the dearest path of nested costs, and not the total.
     """
     known: dict[tuple[Expression, float], list[Disjunct]] = {}
 

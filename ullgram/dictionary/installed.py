@@ -36,6 +36,13 @@ def library_version() -> str:
     return _ask("linkgrammar_get_version").removeprefix("link-grammar-")
 
 
+def cutoff_tests_totals() -> bool:
+    """Up to 5.12.0, the cost cutoff tested only the dearest path of nested costs in a disjunct."""
+    with suppress(LibraryMissingError):
+        return tuple(map(int, re.findall(r"\d+", library_version())[:3])) > (5, 12, 0)
+    return True
+
+
 def languages_folder() -> Path:
     """Where the library's own dictionaries, such as `en`, are installed."""
     folder = re.search(r"DICTIONARY_DIR=(.*)", _ask("linkgrammar_get_configuration"))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
-from ullgram.corpus.tokeniser import fold_quotes
-from ullgram.dictionary.expression import MAX_DISJUNCTS, Disjunct, Expression, cheapest_disjuncts
+from ullgram.corpus.tokeniser import fold_quotes, visible
+from ullgram.dictionary.expression import MAX_DISJUNCTS, Disjunct, Expression
 from ullgram.dictionary.model import Dictionary, Entry, Place, Word
 from ullgram.lexicon.vocabulary import UNKNOWN_WORD
 
@@ -43,8 +43,7 @@ def look_up(dictionary: Dictionary, word: str, most: int = 10) -> list[Sense]:
     for entry, listed in found:
         for name, cost, expression in _classes(entry, listed):
             mates = [each for each in _members(dictionary, expression) if each != word]
-            cutoff = dictionary.cutoff - cost
-            disjuncts = cheapest_disjuncts(expression, min(most, MAX_DISJUNCTS), cutoff)
+            disjuncts = dictionary.disjuncts(expression, min(most, MAX_DISJUNCTS), cost)
             senses.append(
                 Sense(name, str(listed), listed.place, cost, mates, expression.count, disjuncts)
             )
@@ -53,6 +52,7 @@ def look_up(dictionary: Dictionary, word: str, most: int = 10) -> list[Sense]:
 
 def _names_to_try(dictionary: Dictionary, word: str) -> Iterator[str]:
     yield word
+    yield (word := visible(word))
     lowered, skipped = word[:1].lower() + word[1:], None
     for name, pattern, negated, _ in dictionary.regexes:
         with suppress(regex.error, TimeoutError):

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ullgram.dictionary.expression import Expression
+from ullgram.dictionary.expression import COST_TOLERANCE, Disjunct, Expression, cheapest_disjuncts
+from ullgram.dictionary.installed import cutoff_tests_totals
 
 DEFAULT_CUTOFF = 2.7
 LENGTH_LIMIT = "LENGTH-LIMIT-"
 UNLIMITED = "UNLIMITED-CONNECTORS"
 
-_CONNECTOR = re.compile(r"@?([hd]?)([A-Z_]*)(.*)[-+]")
+_CONNECTOR = re.compile(r"@?([hd]?)((?:[A-Z0-9]*[0-9][A-Z][A-Z0-9]*)|[A-Z_]*)(.*)[-+]")
 
 
 class Place(NamedTuple):
@@ -71,11 +72,20 @@ class Dictionary:
     defines: dict[str, str] = field(default_factory=dict)
     regexes: list[Regex] = field(default_factory=list)
     cutoff: float = DEFAULT_CUTOFF
+    cuts_totals: bool = field(default_factory=cutoff_tests_totals)
     findings: list[Finding] = field(default_factory=list)  # faults seen while reading
 
     @property
     def is_database(self) -> bool:
         return self.path.suffix.lower() == ".db"
+
+    def disjuncts(self, expression: Expression, most: int, cost: float = 0) -> list[Disjunct]:
+        """The cheapest that are within the cutoff, if the word adds `cost` to them."""
+        cutoff = self.cutoff - cost
+        if not self.cuts_totals:
+            return cheapest_disjuncts(expression, most, cutoff)
+        found = cheapest_disjuncts(expression, most)
+        return [disjunct for disjunct in found if disjunct.cost <= cutoff + COST_TOLERANCE]
 
 
 def split_subscript(written: str) -> tuple[str, str]:
@@ -87,7 +97,7 @@ def split_subscript(written: str) -> tuple[str, str]:
 
 
 def connector_parts(connector: str) -> tuple[str, ...]:
-    """Its head mark, its capitals and its tail."""
+    """Its head mark, its capitals and its tail. A name such as `C01C02` has no tail."""
     match = _CONNECTOR.fullmatch(connector)
     assert match
     return match.groups()

@@ -8,10 +8,11 @@ import hashlib
 from pathlib import Path
 
 SOURCE = "grammar.ulg"
+AFFIX = "4.0.affix"
 DATABASE = "dict.db"
 KNOWLEDGE_FILES = ("4.0.knowledge", "4.0.constituent-knowledge")
 # Both formats' files: the library prefers dict.db, and one left over would mislead.
-DICTIONARY_FILES = (DATABASE, "4.0.dict", "4.0.affix", "4.0.regex", *KNOWLEDGE_FILES)
+DICTIONARY_FILES = (DATABASE, "4.0.dict", AFFIX, "4.0.regex", *KNOWLEDGE_FILES)
 
 _SEAL_BYTES = 8
 _DATABASE_SEAL = slice(60, 64)  # the header's user version

@@ -9,6 +9,7 @@ from typing import Any
 from lark import Token, Transformer, UnexpectedInput
 
 from ullgram.dictionary.expression import Expression, joined
+from ullgram.dictionary.joiners import restore_joiners
 from ullgram.dictionary.model import (
     Dictionary,
     Entry,
@@ -42,6 +43,7 @@ MEANINGS = {
 }
 _REGEX_LINE = re.compile(r'[ \t]*"?([^\s:%"]+)"?[ \t]*:[ \t]*(!?)/((?:[^/\\]|\\.)*)/')
 _FILE_WORD = re.compile(r"[^ \t\f\v]+")
+_NUMBERED_CONNECTOR = re.compile(r"@?[A-Z][A-Z0-9]*[-+]")  # as the ULL project wrote in 2018
 _LONGEST_TAIL = re.compile(r"[a-z0-9*]{10}")
 
 
@@ -52,7 +54,7 @@ def read_text_dictionary(path: Path) -> Dictionary:
 
 
 def _regexes(path: Path) -> Iterator[Regex]:
-    lines = read_text(path).split("\n") if path.is_file() else []
+    lines = restore_joiners(read_text(path)).split("\n") if path.is_file() else []
     for number, line in enumerate(lines, 1):
         if match := _REGEX_LINE.match(line):
             yield Regex(match[1], match[3], bool(match[2]), Place(path, number))
@@ -89,7 +91,7 @@ class Builder(Transformer[Token, Any]):
         self._last: Token | None = None
 
     def read(self, path: Path) -> None:
-        text = read_text(path)
+        text = restore_joiners(read_text(path))
         self._files.append((path, text))
         try:
             self.parser.parse(text + "\n", "start")
@@ -153,9 +155,13 @@ class Builder(Transformer[Token, Any]):
         names = [token[:-1] + "+", token[:-1] + "-"] if token[-1] == "$" else [str(token)]
         return joined("or", names, line=self._line()) if len(names) > 1 else names[0]
 
-    def reference(self, tokens: list[Token]) -> Expression:
+    def reference(self, tokens: list[Token]) -> Expression | str:
         token = self._last = tokens[0]
         name = _spelling(token)
+        if name not in self._names and _NUMBERED_CONNECTOR.fullmatch(name):
+            message = f"the library refuses {name}, a capital after a digit; `import` renames it"
+            self._report("connector", message, token)
+            return name
         if name not in self._names:
             problem = "a malformed connector" if name[-1:] in "+-$" else "not defined above"
             raise self._error(f"{name!r} is {problem}", token)

@@ -6,10 +6,10 @@ from pathlib import Path
 from ullgram.cache import Entry
 from ullgram.compiler.folder import SOURCE
 from ullgram.compiler.resolve import read_dictionary
+from ullgram.dictionary.contents import fingerprint
 from ullgram.dictionary.finding import is_grammar_file, locate
 from ullgram.files import StrPath, read_text
 from ullgram.grammar.reader import parse_grammar
-from ullgram.linkparser.dictionaries import fingerprint
 
 _GRAMMAR_LINES = re.compile(r"^[ \t]*(?:ulg|abbreviations)[ \t].*\n?", re.M)
 _LIST = "abbreviations.txt"

@@ -7,20 +7,15 @@ import regex
 from ullgram.corpus.tokeniser import INNER_MARK, MARK, SINGLE_QUOTES, literal
 from ullgram.grammar.model import Shape
 
+DIGIT, CAPITAL, HYPHENS = r"\p{Nd}", r"[\p{Lu}\p{Lt}]", "-‐‑"
+
 _PATTERNS = {
-    "number": r"\p{Nd}",
-    "capital": r"^[\p{Lu}\p{Lt}]",
-    "hyphen": r".[-‐‑].",
+    "number": DIGIT,
+    "capital": f"^{CAPITAL}",
+    "hyphen": f".[{HYPHENS}].",
     "mark": f"^(?:{MARK}|{INNER_MARK})$",
-    "any": r".",
+    "any": ".",
 }
-
-
-def shape_pattern(shape: Shape) -> str:
-    """A pattern found in the words of this shape; valid both here and in PCRE2."""
-    if shape.kind == "ending":
-        return "." + literal(shape.ending).replace("'", f"[{SINGLE_QUOTES}]") + "$"
-    return _PATTERNS[shape.kind]
 
 
 def shape_fits(shape: Shape, word: str) -> bool:
@@ -29,4 +24,6 @@ def shape_fits(shape: Shape, word: str) -> bool:
 
 @cache
 def _compiled(shape: Shape) -> "regex.Pattern[str]":
-    return regex.compile(shape_pattern(shape))
+    if shape.kind == "ending":
+        return regex.compile("." + literal(shape.ending).replace("'", f"[{SINGLE_QUOTES}]") + "$")
+    return regex.compile(_PATTERNS[shape.kind])

@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from ullgram.corpus.tokeniser import (
     DOUBLE_QUOTES,
+    LOWER_CASE_ONLY,
+    SCHOLARLY,
     SINGLE_QUOTES,
     Tokeniser,
     capitalised,
     fold_quotes,
     is_chunk,
     is_mark,
-    keeping_patterns,
+    literal,
+    visible,
 )
 from ullgram.grammar.model import WALL_CLASS
 from ullgram.lexicon.costs import SenseCosts, Senses
@@ -24,6 +27,8 @@ from ullgram.limits import MAX_TOKEN_BYTES
 
 UNKNOWN_WORD = "<UNKNOWN-WORD>"
 MUCH_COMMONER = 10
+LONGEST_KEPT = 150  # bytes of pattern for a word that the affix rules would split
+RARE_SHARE = 1e-5  # of tokens; a commoner `al` is a word of the language, and not `et al.`
 
 _UNTYPABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _QUOTE = re.compile(f"[{SINGLE_QUOTES}{DOUBLE_QUOTES}]")
@@ -35,6 +40,12 @@ class Vocabulary:
     senses: dict[str, Senses]  # the grammar's words, then other spellings of them
     counts: dict[str, float]  # of the grammar's words alone
     kept_whole: set[str]  # what the affix rules must not split
+    base_tokeniser: Tokeniser  # the grammar's
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        """The one that splits text as the dictionary does."""
+        return replace(self.base_tokeniser, abbreviations=frozenset(self.kept_whole))
 
     def remove(self, words: list[str], reason: str, summary: Summary) -> None:
         summary.drop(f"words {reason}", (word for word in words if word in self.counts))
@@ -54,9 +65,11 @@ def gather_vocabulary(
             classes[word] = (*classes.get(word, ()), (category.name, count))
             counts[word] = counts.get(word, 0) + (count or 0)
     costs = {seen: sense_costs(dict(seen)) for seen in set(classes.values())}  # rare words agree
-    vocabulary = Vocabulary({word: costs[seen] for word, seen in classes.items()}, counts, set())
+    senses = {word: costs[seen] for word, seen in classes.items()}
+    tokeniser = _with_scholarly(tokeniser, counts)
+    vocabulary = Vocabulary(senses, counts, set(), tokeniser)
     marked = filterfalse(str.isalnum, classes)
-    untypable = [word for word in marked if not is_chunk(word) or _UNTYPABLE.search(word)]
+    untypable = [word for word in marked if not is_chunk(visible(word)) or _UNTYPABLE.search(word)]
     vocabulary.remove(untypable, "that hold a space or a control character", summary)
     _add_spellings(vocabulary, tokeniser)
     _keep_whole(vocabulary, tokeniser, summary)
@@ -75,8 +88,16 @@ def case_pairs(vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
                 yield word, capital
 
 
+def _with_scholarly(tokeniser: Tokeniser, counts: dict[str, float]) -> Tokeniser:
+    most = RARE_SHARE * sum(counts.values())
+    kept = {word for word in SCHOLARLY if word[:-1] not in counts or 0 < counts[word[:-1]] < most}
+    return replace(tokeniser, abbreviations=tokeniser.abbreviations | kept)
+
+
 def _add_spellings(vocabulary: Vocabulary, tokeniser: Tokeniser) -> None:
     senses, counts = vocabulary.senses, Counter(vocabulary.counts)
+    for word in list(filterfalse(str.isprintable, senses)):
+        senses.setdefault(visible(word), senses[word])
     for stopped in sorted(tokeniser.abbreviations):
         for known, other in ((stopped, stopped[:-1]), (stopped[:-1], stopped)):
             if known in senses and other:
@@ -109,7 +130,7 @@ def _keep_whole(vocabulary: Vocabulary, tokeniser: Tokeniser, summary: Summary) 
         word
         for word in senses
         if len(word.encode()) > MAX_TOKEN_BYTES
-        or (word in split and not any(keeping_patterns([word])))
+        or (word in split and len(literal(word).encode()) > LONGEST_KEPT)
     ]
     vocabulary.kept_whole = split | tokeniser.abbreviations
     for abbreviation in tokeniser.abbreviations:
@@ -119,7 +140,8 @@ def _keep_whole(vocabulary: Vocabulary, tokeniser: Tokeniser, summary: Summary) 
     vocabulary.kept_whole.update(
         word for word in senses if word[0] in starts and len(word) > 1 and is_mark(word[-1])
     )
-    for word in sorted(vocabulary.kept_whole & senses.keys()):  # the library never lowers these
+    # The library never lowers these.
+    for word in sorted((vocabulary.kept_whole - LOWER_CASE_ONLY) & senses.keys()):
         senses.setdefault(capitalised(word), senses[word])
         vocabulary.kept_whole.add(capitalised(word))
     vocabulary.remove(too_long, "too long for a dictionary", summary)

@@ -1,10 +1,10 @@
 """The only code that touches liblink-grammar. It parses in worker processes."""
 
+from ullgram.dictionary.contents import fingerprint
 from ullgram.dictionary.installed import LibraryMissingError, library_version
-from ullgram.linkparser.dictionaries import dictionary_folder, fingerprint
 from ullgram.linkparser.generator import generate_sentences
 from ullgram.linkparser.guessing import guessing_any_class
-from ullgram.linkparser.parser import Disjunct, Parser, parse_sentences
+from ullgram.linkparser.parser import Disjunct, Parser, dictionary_folder, parse_sentences
 from ullgram.linkparser.writers import format_result
 from ullgram.parser.results import Linkage, ParseResult, ParseSettings, Status
 

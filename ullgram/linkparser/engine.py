@@ -7,7 +7,18 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, NO_HEAD, WALL, Link, Sentence
+from ullgram.corpus.sentence import (
+    HEAD_LEFT,
+    HEAD_RIGHT,
+    NO_HEAD,
+    WALL,
+    Link,
+    Sentence,
+    onto_tokens,
+    sentence_of_tokens,
+)
+from ullgram.corpus.tokeniser import visible, visible_places
+from ullgram.dictionary.joiners import hide_joiners, restore_joiners
 from ullgram.errors import UllgramError
 from ullgram.linkparser.library import MessageHandler, library
 from ullgram.parser.results import Linkage, ParseResult, ParseSettings, Span, Status
@@ -19,7 +30,9 @@ ERROR_SEVERITY = 2
 _GUESS_MARK = re.compile(r"\[[?!~][^\]]*\]")
 _SPELLING_MARK = "<SPELLING-"  # the compiler lists by regex the words that an entry cannot spell
 _UNKNOWN_MESSAGE = re.compile(r"Word '(.*)': word is unknown")
-_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
+_UNSENDABLE = re.compile(r"[\s\0\ud800-\udfff]")  # the library knows only some spaces
+_NO_LETTER = re.compile(r"[\W_]")
+_MASK = "\u2062"  # no dictionary splits a word at this
 _DISJUNCT = re.compile(r"^\s*(\S+): \[\d+\]\s*(-?[\d.]+)= (.*?) ?<> ?(.*)$", re.M)
 
 
@@ -43,7 +56,53 @@ class Engine:
         self.library.parse_options_set_linkage_limit(self.options, settings.linkage_limit)
         self.library.parse_options_set_max_parse_time(self.options, settings.timeout)
 
-    def parse(self, text: str) -> ParseResult:
+    def parse(self, given: str | list[str]) -> ParseResult:
+        return self._parse_text(given) if isinstance(given, str) else self._parse_tokens(given)
+
+    def _parse_text(self, text: str) -> ParseResult:
+        sendable = _sendable(text)
+        result = self._parse_listed(sendable)
+        if len(sendable) == len(text):
+            return result
+        places = visible_places(text)
+
+        def moved(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+            return tuple((places[start], places[end - 1] + 1) for start, end in spans)
+
+        linkages = (Linkage(replace(s, spans=moved(s.spans)), cost) for s, cost in result.linkages)
+        return replace(result, linkages=tuple(linkages), unknown=moved(result.unknown))
+
+    def _parse_tokens(self, tokens: list[str]) -> ParseResult:
+        """A token that the dictionary still splits, as into morphemes, gets its parts' links."""
+        given = sentence_of_tokens(tokens)
+        result = self._parse_text(" ".join(map(self._kept_whole, tokens)))
+        distinct: dict[Sentence, float] = {}
+        for parsed, cost in result.linkages:
+            distinct.setdefault(onto_tokens(parsed, given), cost)
+        unknown = tuple(
+            (a, b) for a, b in given.spans if any(a <= x < b for x, _ in result.unknown)
+        )
+        return replace(
+            result, linkages=tuple(map(Linkage._make, distinct.items())), unknown=unknown
+        )
+
+    def _kept_whole(self, token: str) -> str:
+        """The token; with its marks masked, if it is unlisted and the library would split it."""
+        word = _sendable(token)
+        if word.isalnum() or self._lists(word) or self._lists(word.lower()):
+            return token
+        is_whole = word.split() == [word] and self._word_count(word) == self._word_count("a")
+        return token if is_whole else _NO_LETTER.sub(_MASK, token)
+
+    def _word_count(self, text: str) -> int:
+        sentence = self.library.sentence_create(text.encode(), self.dictionary)
+        self.library.sentence_split(sentence, self.options)
+        count: int = self.library.sentence_length(sentence)
+        self.library.sentence_delete(sentence)
+        return count
+
+    def _parse_listed(self, text: str) -> ParseResult:
+        """Unless guessing is on, leave out the words that the dictionary does not list."""
         result = self._parse(text)
         if self.settings.guess or not result.unknown:
             return result
@@ -57,7 +116,7 @@ class Engine:
         return _with_unlinked(result, text, unknown, self.settings)
 
     def disjuncts(self, word: str) -> list[tuple[str, float, list[str], list[str]]]:
-        query = _UNSENDABLE.sub(" ", word).encode() + b"//"
+        query = _sendable(word).encode() + b"//"
         listing = self.library.dict_display_word_expr(self.dictionary, query, self.options) or b""
         return [
             (entry, float(cost), left.split(), right.split())
@@ -66,6 +125,7 @@ class Engine:
 
     def lists(self, word: str) -> bool:
         """Whether the dictionary has the word, or the parts that it splits it into."""
+        word = _sendable(word)
         if self._lists(word) or self._lists(word.lower()):
             return True
         result = None if word.isalnum() else self._parse(word)
@@ -78,20 +138,20 @@ class Engine:
         self.library.parse_options_set_test(self.options, b"")
         categories = self.library.dictionary_get_categories(dictionary) if dictionary else None
         listed = takewhile(lambda category: category.word_count, categories or ())
-        return [[w.decode(errors="replace") for w in c.words[: c.word_count]] for c in listed]
+        classes = (category.words[: category.word_count] for category in listed)
+        return [[restore_joiners(w.decode(errors="replace")) for w in words] for words in classes]
 
     def _note(self, message: Any, _: int | None) -> None:
         if message.contents.severity <= ERROR_SEVERITY:
             self.errors.append(message.contents.text.decode(errors="replace").strip())
 
     def _parse(self, text: str) -> ParseResult:
-        sendable = _UNSENDABLE.sub(" ", text)
-        if not sendable.strip():  # the library aborts on an empty sentence
+        if not text.strip():  # the library aborts on an empty sentence
             return ParseResult(text, Status.EMPTY)
         if len(text) > MAX_SENTENCE_CHARACTERS or len(text.split()) > MAX_WORDS:
             return ParseResult(text, Status.TOO_LONG)
         self.errors.clear()
-        sentence = self.library.sentence_create(sendable.encode(), self.dictionary)
+        sentence = self.library.sentence_create(text.encode(), self.dictionary)
         try:
             valid = self._try(sentence, 0, 0)
             if valid == 0 and self.settings.nulls and not self._timed_out():
@@ -196,6 +256,10 @@ class Engine:
         if left == b"h" or right == b"d":
             return HEAD_LEFT
         return HEAD_RIGHT if left == b"d" or right == b"h" else NO_HEAD
+
+
+def _sendable(text: str) -> str:
+    return hide_joiners(_UNSENDABLE.sub(" ", visible(text)))
 
 
 def _find_words(words: list[str], text: str) -> tuple[Span, ...]:

@@ -4,9 +4,10 @@ import shutil
 import subprocess
 
 from ullgram.dictionary.installed import HOW_TO_INSTALL, LibraryMissingError
+from ullgram.dictionary.joiners import restore_joiners
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
-from ullgram.linkparser.dictionaries import dictionary_folder
+from ullgram.linkparser.parser import dictionary_folder
 
 _WALLS = ("LEFT-WALL", "RIGHT-WALL")
 
@@ -27,6 +28,10 @@ def generate_sentences(
         raise UllgramError(f"link-generator took over {timeout} s on {dictionary}") from None
     if run.returncode:
         raise UllgramError(f"link-generator failed on {dictionary}:\n{run.stderr.strip()}")
-    lines = [line for line in run.stdout.splitlines() if not line.startswith(("# ", "link-gr"))]
+    lines = [
+        line
+        for line in restore_joiners(run.stdout).splitlines()
+        if not line.startswith(("# ", "link-gr"))
+    ]
     sentences = [[token for token in line.split() if token not in _WALLS] for line in lines]
     return [tokens for tokens in sentences if tokens and tokens != ["#"]]

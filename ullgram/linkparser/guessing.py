@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ullgram.dictionary.contents import dictionary_files, temporary_copy
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
-from ullgram.linkparser.dictionaries import dictionary_files, temporary_copy
 from ullgram.linkparser.parser import Parser
 
 

@@ -46,7 +46,7 @@ _SIGNATURES: list[tuple[Any, list[Any], str]] = [
     (c_bool, [c_void_p], "parse_options_timer_expired"),
     (None, [c_void_p], "parse_options_reset_resources sentence_delete linkage_delete"),
     (c_void_p, [c_char_p, c_void_p], "sentence_create"),
-    (c_int, [c_void_p, c_void_p], "sentence_parse"),
+    (c_int, [c_void_p, c_void_p], "sentence_parse sentence_split"),
     (c_int, [c_void_p], "sentence_length sentence_null_count sentence_num_linkages_found"),
     (c_void_p, [c_size_t, c_void_p, c_void_p], "linkage_create"),
     (c_size_t, [c_void_p], "linkage_get_num_words linkage_get_num_links"),

@@ -1,13 +1,15 @@
 """Parsing with any Link Grammar dictionary, on this machine's cores or on a cluster."""
 
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from ullgram.dictionary.contents import dictionary_files, temporary_copy
+from ullgram.dictionary.installed import load_library
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
-from ullgram.linkparser.dictionaries import dictionary_files, dictionary_folder, temporary_copy
 from ullgram.linkparser.pool import Pool
 from ullgram.parallel import map_shards, on_cluster, worker_count
 from ullgram.parser.results import ParseResult, ParseSettings, Status
@@ -15,6 +17,8 @@ from ullgram.parser.results import ParseResult, ParseSettings, Status
 SHARD_SENTENCES = 250
 SUBSCRIPT_MARK = "\x03"
 DEFAULT_SETTINGS = ParseSettings()
+
+Given = str | Sequence[str]  # a sentence as text, or as tokens
 
 
 class Entry(NamedTuple):
@@ -29,6 +33,14 @@ class Disjunct(NamedTuple):
     cost: float
     left: tuple[str, ...]
     right: tuple[str, ...]
+
+
+def dictionary_folder(dictionary: StrPath) -> Path:
+    """The folder for a path, a `.ulg` file, a shipped grammar or a Link Grammar language."""
+    from ullgram.compiler import resolve_dictionary  # here, so that workers never load it
+
+    load_library()  # first, so that a missing library is what the user hears of
+    return Path(resolve_dictionary(dictionary))
 
 
 class Parser:
@@ -53,13 +65,15 @@ class Parser:
     def close(self) -> None:
         self._pool.close()
 
-    def parse(self, text: str) -> ParseResult:
+    def parse(self, text: Given) -> ParseResult:
+        """`text` is a sentence, or a list of its tokens, which stay as they are."""
         (result,) = self.parse_all([text])
         return result
 
-    def parse_all(self, texts: Iterable[str]) -> Iterator[ParseResult]:
+    def parse_all(self, texts: Iterable[Given]) -> Iterator[ParseResult]:
         """One result for each text, in order, failures included."""
-        for text, answer in self._pool.run("parse", texts):
+        for given, answer in self._pool.run("parse", checked_texts(texts)):
+            text = given if isinstance(given, str) else " ".join(given)
             failed = isinstance(answer, Status)
             yield ParseResult(text, answer) if failed else ParseResult.from_record(text, answer)
 
@@ -86,7 +100,7 @@ class Parser:
 
 
 def parse_sentences(
-    dictionary: StrPath, texts: Iterable[str], settings: ParseSettings = DEFAULT_SETTINGS
+    dictionary: StrPath, texts: Iterable[Given], settings: ParseSettings = DEFAULT_SETTINGS
 ) -> Iterator[ParseResult]:
     """One result for each text, in order, failures included.
 
@@ -96,15 +110,27 @@ def parse_sentences(
         with Parser(dictionary, settings) as parser:
             yield from parser.parse_all(texts)
         return
-    folder, source = dictionary_folder(dictionary), iter(texts)
+    folder, source = dictionary_folder(dictionary), checked_texts(texts)
     shards = iter(lambda: list(islice(source, SHARD_SENTENCES)), [])
     files = dictionary_files(folder)
     for results in map_shards(_parse_shard, shards, folder.name, files, settings):
         yield from results
 
 
+def checked_texts(texts: Iterable[Given]) -> Iterator[Given]:
+    """A lone string is one sentence, and not one for each character."""
+    for text in [texts] if isinstance(texts, str) else texts:
+        if not isinstance(text, str):
+            if not (isinstance(text, Sequence) and all(isinstance(each, str) for each in text)):
+                raise TypeError(f"a sentence is a string or a list of strings, not {text!r:.60}")
+            if not all(text):
+                raise UllgramError(f"{text!r:.60} has an empty token")
+            text = list(text)
+        yield text
+
+
 def _parse_shard(
-    texts: list[str], name: str, files: dict[str, bytes], settings: ParseSettings
+    texts: list[Given], name: str, files: dict[str, bytes], settings: ParseSettings
 ) -> list[ParseResult]:
     """The dictionary travels with the task, so that a cluster needs no shared disk."""
     with temporary_copy(name, files) as folder, Parser(folder, settings, workers=1) as parser:

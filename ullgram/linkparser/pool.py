@@ -21,7 +21,7 @@ AHEAD = 20_000  # answers held back while an earlier sentence is still being par
 LOAD_SECONDS = 3600
 STALL_FACTOR = 10  # wall time without an answer, in units of the hard CPU limit
 
-Job = tuple[int, str]
+Job = tuple[int, Any]  # its number, and a text or a list of tokens
 
 
 class _Worker:
@@ -77,7 +77,7 @@ class Pool:
         self.workers: list[_Worker] = []
         self.selector = selectors.PollSelector()
 
-    def run(self, task: str, texts: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    def run(self, task: str, texts: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
         """Each text with its answer, in order. A text that ends its worker gets a `Status`."""
         source, waiting, done = enumerate(texts), deque[Job](), dict[int, tuple[str, Any]]()
         wanted = 0

@@ -28,8 +28,8 @@ def main(folder: str, settings_json: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # a lower limit is already in force
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-    with suppress(locale.Error):  # the library falls back on this locale to lower capitals
-        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
+    with suppress(locale.Error):  # the library falls back on this locale, not on the user's
+        os.environ["LC_ALL"] = locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
 
@@ -43,8 +43,8 @@ def main(folder: str, settings_json: str) -> None:
     except UllgramError as error:
         answer({"error": str(error)})
         threading.Event().wait()
-    tasks: dict[str, Callable[[str], Any]] = {
-        "parse": lambda text: engine.parse(text).as_record(),
+    tasks: dict[str, Callable[[Any], Any]] = {
+        "parse": lambda given: engine.parse(given).as_record(),
         "lists": engine.lists,
         "disjuncts": engine.disjuncts,
         "classes": lambda _: engine.word_classes(),

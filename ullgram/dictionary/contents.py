@@ -1,4 +1,4 @@
-"""Where a dictionary is, which files it is made of, and their fingerprint."""
+"""Which files a dictionary is made of, and their fingerprint."""
 
 import hashlib
 import os
@@ -8,20 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ullgram.dictionary.installed import load_library
 from ullgram.errors import UllgramError
-from ullgram.files import StrPath
 
 _INCLUDE = re.compile(rb'#include\s+"/?([^"\n]+)"')
 _WORD_FILE = re.compile(rb"/(?<![^\s;]/)([^\s:;/][^\s:;]*)")  # a word that starts with a slash
-
-
-def dictionary_folder(dictionary: StrPath) -> Path:
-    """The folder for a path, a `.ulg` file, a shipped grammar or a Link Grammar language."""
-    from ullgram.compiler import resolve_dictionary  # here, so that workers never load it
-
-    load_library()  # first, so that a missing library is what the user hears of
-    return Path(resolve_dictionary(dictionary))
 
 
 def dictionary_files(folder: Path) -> dict[str, bytes]:
