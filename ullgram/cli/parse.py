@@ -1,7 +1,7 @@
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from os.path import isdir, isfile
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from ullgram.cli._scoring import diagram_width, parse_options
 
 if TYPE_CHECKING:
     from ullgram.corpus.sentence import Sentence
-    from ullgram.linkparser import ParseResult, ParseSettings
+    from ullgram.linkparser import ParseSettings
 
 FORMS = ("diagram", "ull", "conllu", "jsonl")
 
@@ -51,10 +51,10 @@ def command(
     language (en).
     """
     from ullgram.files import STANDARD_INPUT, suffix_of
-    from ullgram.linkparser import format_result
     from ullgram.overwriting import note_output
-    from ullgram.parsing import engine_for, parse_sentences
+    from ullgram.parsing import engine_for
     from ullgram.progress import track
+    from ullgram.writing import SAMPLED, written_parses
 
     if words and corpora:
         raise click.UsageError("give a sentence or --input, not both")
@@ -62,32 +62,26 @@ def command(
     if output:
         note_output(output)
     engine = engine_for(dictionary, parsing)
-    results: Iterable[ParseResult]
-    given: Iterable[Sentence | None]
-    if not (words or corpora or output) and sys.stdin.isatty():
-        results, given = _typed(dictionary, parsing), repeat(None)
-    else:
-        from ullgram.corpus.sentence import text_to_parse
-
-        given = sentences = _sentences(words, corpora or (STANDARD_INPUT,), dictionary, reading)
-        # Only the built-in parser can be held to the given tokens.
-        is_builtin = engine == "builtin"
-        texts = [s.tokens if is_builtin and s.spans else text_to_parse(s) for s in sentences]
-        results = parse_sentences(dictionary, texts, parsing)
-        if not words:
-            results = _tallied(results, engine)
-            if output or not sys.stdout.isatty():
-                results = track(results, "Parsing", len(sentences))
     named = suffix_of(output or "")[1:]
     form = form or (named if named in FORMS else "diagram")
     width = None if output else diagram_width()
-    _put_out(
-        (
-            format_result(result, form, width, number, sentence)
-            for number, (result, sentence) in enumerate(zip(results, given, strict=False), 1)
-        ),
-        output,
-    )
+    if not (words or corpora or output) and sys.stdin.isatty():
+        _answer_typed(dictionary, parsing, form, width)
+        return
+    sentences = _sentences(words, corpora or (STANDARD_INPUT,), dictionary, reading)
+    outcomes = Counter[str]()
+    with (
+        written_parses(dictionary, sentences, parsing, form, width) as (parts, count),
+        _opened(output) as write,
+    ):
+        has_bar = not words and (output or not sys.stdout.isatty())
+        for part in track(parts, "Parsing", count) if has_bar else parts:
+            write(part.text)
+            outcomes.update(part.outcomes)
+    if not words:  # a parse file cannot say how many sentences failed, and why
+        sampled = f"; {outcomes.pop(SAMPLED)} sampled" * (engine == "link-parser")
+        tally = ", ".join(f"{count} {status}" for status, count in outcomes.most_common())
+        click.echo(f"{len(sentences)} sentences: {tally}{sampled}", err=True)
 
 
 def _sentences(
@@ -112,17 +106,16 @@ def _names_file(word: str) -> bool:
     return isfile(word) or word == "-" or ("/" in word and isdir(word))  # noqa: PTH112, PTH113
 
 
-def _put_out(blocks: Iterable[str], output: str | None) -> None:
-    from contextlib import nullcontext
+@contextmanager
+def _opened(output: str | None) -> Iterator[Callable[[str], object]]:
+    """Gives a function that writes to standard output, or to the file."""
     from gzip import GzipFile
     from pathlib import Path
 
     from ullgram.files import COMPRESSIONS, replacing
 
     if not output:
-        for block in blocks:
-            sys.stdout.write(block)
-        sys.stdout.flush()
+        yield lambda text: click.echo(text, nl=False)
         return
     with replacing(output) as stream:
         suffix = Path(output).suffix.lower()
@@ -132,25 +125,14 @@ def _put_out(blocks: Iterable[str], output: str | None) -> None:
         elif suffix in COMPRESSIONS:
             target = COMPRESSIONS[suffix].open(stream, "wb")
         with target as opened:
-            for block in blocks:
-                opened.write(block.encode(errors="replace"))
+            yield lambda text: opened.write(text.encode(errors="replace"))
 
 
-def _typed(dictionary: str, parsing: "ParseSettings") -> Iterator["ParseResult"]:
+def _answer_typed(dictionary: str, parsing: "ParseSettings", form: str, width: int | None) -> None:
+    from ullgram.linkparser import format_result
     from ullgram.parsing import Parser
 
     click.echo("Type a sentence on each line; Ctrl-D ends.", err=True)
     with Parser(dictionary, parsing, workers=1) as parser:
-        yield from (parser.parse(as_typed(line.strip())) for line in sys.stdin if line.strip())
-
-
-def _tallied(results: Iterable["ParseResult"], engine: str) -> Iterator["ParseResult"]:
-    """Say at the end what a parse file cannot: how many sentences failed, and why."""
-    outcomes, sampled = Counter[str](), 0
-    for result in results:
-        outcomes[result.status] += 1
-        sampled += result.sampled
-        yield result
-    tally = ", ".join(f"{count} {status}" for status, count in outcomes.most_common())
-    tally += f"; {sampled} sampled" * (engine == "link-parser")
-    click.echo(f"{outcomes.total()} sentences: {tally}", err=True)
+        for number, line in enumerate(filter(None, map(str.strip, sys.stdin)), 1):
+            click.echo(format_result(parser.parse(as_typed(line)), form, width, number), nl=False)

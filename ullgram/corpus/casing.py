@@ -10,7 +10,7 @@ from ullgram.corpus.tokeniser import CAPITAL_AFTER
 def true_case(corpus: Corpus) -> Corpus:
     """Lower such a capital unless, elsewhere, the word has one more often than not.
 
-    The tokens and counts of `corpus` are changed in place, since the tokens may fill much of the memory.
+    `corpus` is changed in place, since its tokens may fill much of the memory.
     """
     words = corpus.words
     invites_capital = np.array([word in CAPITAL_AFTER for word in words], bool)

@@ -1,8 +1,10 @@
 """Writes CoNLL-U that the tools of Universal Dependencies accept, with every link kept in MISC."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import count, pairwise, starmap
 from unicodedata import normalize
 from urllib.parse import quote
 from zlib import crc32
@@ -56,16 +58,16 @@ def conllu_rows(sentence: Sentence) -> list[list[str]]:
 
 
 def _token_rows(sentence: Sentence) -> list[list[str]]:
-    text, spans, rows = sentence.text, sentence.spans, []
-    listed = _listed_links(sentence, list(range(len(spans) + 1)))
-    for word, ((begin, end), head) in enumerate(zip(spans, tree_of(sentence), strict=True), 1):
-        misc = listed[word]
-        if word < len(spans) and spans[word][0] == end:
-            misc = f"{misc}|{NO_SPACE}" if misc else NO_SPACE
-        form = text[begin:end]
-        form = form if form.isprintable() else " ".join(form.split())
-        rows.append(_row(sentence, word, str(word), form, head, misc))
-    return rows
+    spans, forms = sentence.spans, sentence.tokens
+    if not sentence.text.isprintable():
+        forms = [" ".join(form.split()) for form in forms]
+    remarks = _listed_links(sentence, range(len(spans) + 1))
+    for word, ((_, end), (begin, _)) in enumerate(pairwise(spans), 1):
+        if end == begin:
+            remarks[word] = f"{remarks[word]}|{NO_SPACE}" if remarks[word] else NO_SPACE
+    tags = _tags(sentence)
+    words = zip(count(1), forms, tags, tree_of(sentence), remarks[1:], strict=False)
+    return list(starmap(_row, words))
 
 
 def _given_rows(sentence: Sentence, block: ConlluBlock) -> list[list[str]]:
@@ -74,6 +76,7 @@ def _given_rows(sentence: Sentence, block: ConlluBlock) -> list[list[str]]:
     for word, token in reversed(list(enumerate(block.token_of))):
         first_word[token] = word
     heads, listed, rows = tree_of(sentence), _listed_links(sentence, first_word), []
+    tags = _tags(sentence)
     for given in block.rows:
         misc = [x for x in given[MISC].split("|") if x != "_" and not x.startswith(LINKS_KEY)]
         if not given[ID].isdecimal():
@@ -85,23 +88,29 @@ def _given_rows(sentence: Sentence, block: ConlluBlock) -> list[list[str]]:
             head = head or first_word[token]
         elif listed[token]:
             misc.insert(0, listed[token])
-        rows.append(_row(sentence, token, given[ID], given[FORM], head, "|".join(misc)))
+        rows.append(_row(word, given[FORM], tags[token - 1], head, "|".join(misc)))
     return rows
 
 
-def _row(sentence: Sentence, token: int, word: str, form: str, head: int, misc: str) -> list[str]:
+def _tags(sentence: Sentence) -> list[tuple[str, str, str]]:
+    """Each token's universal part of speech, class and relation; "" where one is not known."""
+    blank = [""] * len(sentence.spans)
+    categories = map(_escaped, sentence.categories or blank)
+    return list(zip(sentence.upos or blank, categories, sentence.relations or blank, strict=True))
+
+
+def _row(word: int, form: str, tags: tuple[str, str, str], head: int, misc: str) -> list[str]:
+    upos, category, relation = tags
     is_mark = not form.isalnum() and is_punctuation(form)
-    upos = (sentence.upos and sentence.upos[token - 1]) or ("PUNCT" if is_mark else "X")
-    category = _escaped(sentence.categories[token - 1]) if sentence.categories else ""
-    relation = sentence.relations[token - 1] if sentence.relations else ""
+    upos = upos or ("PUNCT" if is_mark else "X")
     if head == WALL:
         relation = "root"
-    elif relation in ("", "root"):
+    elif not relation or relation == "root":
         relation = "punct" if is_mark else "dep"
-    return [word, form, "_", upos, category or "_", "_", str(head), relation, "_", misc or "_"]
+    return [str(word), form, "_", upos, category or "_", "_", str(head), relation, "_", misc or "_"]
 
 
-def _listed_links(sentence: Sentence, word_of: list[int]) -> list[str]:
+def _listed_links(sentence: Sentence, word_of: Sequence[int]) -> list[str]:
     """For each token, its links to the left, such as `Links=0>WV,2:Ss`."""
     listed = [""] * len(word_of)
     for left, right, label, side in sentence.links:

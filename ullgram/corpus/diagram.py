@@ -1,10 +1,14 @@
 """Linkages drawn in text, in the manner of link-parser. Links may cross."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+from operator import add
 from unicodedata import combining, east_asian_width
 
-from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL, Link, Sentence
+from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, NO_HEAD, WALL, Link, Sentence
+
+_ENDS = {NO_HEAD: ("+-", "-+"), HEAD_LEFT: ("+-", ">+"), HEAD_RIGHT: ("+<", "-+")}
 
 
 def draw_diagram(sentence: Sentence, width: int | None = None) -> str:
@@ -12,19 +16,25 @@ def draw_diagram(sentence: Sentence, width: int | None = None) -> str:
     words, links = _shown_words(sentence), sorted(sentence.links, key=lambda x: (x.right, -x.left))
     if len(words) == 1:
         return sentence.text
-    starts, centres = _columns(words, links)
+    widths = list(map(text_width, words))
+    starts, centres = _columns(widths, links)
     levels = link_levels(links)
     rows = [[" "] * (centres[-1] + 1) for _ in range(max(levels, default=-1) + 2)]
-    for link, level in zip(links, levels, strict=True):
-        left, right = centres[link.left], centres[link.right]
-        line = link.label.center(right - left - 3, "-")
-        ends = "<" if link.head == HEAD_RIGHT else "-", ">" if link.head == HEAD_LEFT else "-"
-        rows[level + 1][left : right + 1] = f"+{ends[0]}{line}{ends[1]}+"
-    for link, level in zip(links, levels, strict=True):
-        for row in rows[: level + 1]:
-            for column in (centres[link.left], centres[link.right]):
-                row[column] = "|" if row[column] in " -" else row[column]
-    ends_at = [start + text_width(word) for start, word in zip(starts, words, strict=True)]
+    heights = [0] * len(words)  # of the upright above each word
+    for (left, right, label, head), level in zip(links, levels, strict=True):
+        first, last = centres[left], centres[right]
+        opening, closing = _ENDS[head]
+        rows[level + 1][first : last + 1] = (
+            f"{opening}{label.center(last - first - 3, '-')}{closing}"
+        )
+        for word in left, right:
+            if heights[word] <= level:
+                heights[word] = level + 1
+    for column, height in zip(centres, heights, strict=True):
+        for row in rows[:height]:
+            if row[column] in " -":
+                row[column] = "|"
+    ends_at = list(map(add, starts, widths))
     parts = []
     for first, last in pairwise(_breaks(starts, ends_at, width)):
         end = starts[last] if last < len(words) else None
@@ -56,15 +66,19 @@ def _shown_words(sentence: Sentence) -> list[str]:
     return words
 
 
-def _columns(words: list[str], links: list[Link]) -> tuple[list[int], list[int]]:
+def _columns(widths: list[int], links: list[Link]) -> tuple[list[int], list[int]]:
     """Where each word starts and where its links end, with room for every label."""
+    arriving: list[list[Link]] = [[] for _ in widths]
+    for link in links:
+        arriving[link.right].append(link)
     starts, centres, free = list[int](), list[int](), 0
-    for position, word in enumerate(words):
-        half = text_width(word) // 2
-        needed = [centres[x.left] + len(x.label) + 3 for x in links if x.right == position]
-        centres.append(max([free + half, *needed]))
-        starts.append(centres[-1] - half)
-        free = starts[-1] + text_width(word) + bool(word)
+    for width, its_links in zip(widths, arriving, strict=True):
+        centre = free + width // 2
+        for left, _, label, _ in its_links:
+            centre = max(centre, centres[left] + len(label) + 3)
+        centres.append(centre)
+        starts.append(centre - width // 2)
+        free = starts[-1] + width + bool(width)
     return starts, centres
 
 
@@ -76,5 +90,6 @@ def _breaks(starts: list[int], ends: list[int], width: int | None) -> list[int]:
     return [*breaks, len(starts)]
 
 
+@lru_cache(maxsize=1 << 16)
 def text_width(word: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in word)

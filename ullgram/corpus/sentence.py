@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -88,6 +88,10 @@ def onto_tokens(parsed: Sentence, given: Sentence) -> Sentence:
     """
     if not given.spans:
         return parsed
+    # An empty tuple is always the same object, and would pass for the links that were read.
+    block = given.block and given.block._replace(links=(Link(WALL, WALL),))
+    if parsed.tokens == given.tokens:
+        return replace(parsed, text=given.text, spans=given.spans, line=given.line, block=block)
     position = given_positions(parsed, given)
     links: dict[tuple[int, int], Link] = {}
     for left, right, label, head in parsed.links:
@@ -101,6 +105,4 @@ def onto_tokens(parsed: Sentence, given: Sentence) -> Sentence:
         return tuple([tags[longest[token]] if token in longest else "" for token in tokens])
 
     tags = moved(parsed.categories), given.line, moved(parsed.upos), moved(parsed.relations)
-    # An empty tuple is always the same object, and would pass for the links that were read.
-    block = given.block and given.block._replace(links=(Link(WALL, WALL),))
     return Sentence(given.text, given.spans, tuple(sorted(links.values())), *tags, block)

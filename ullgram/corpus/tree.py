@@ -64,17 +64,22 @@ def tree_of(sentence: Sentence) -> tuple[int, ...]:
 
 
 def _directed_tree(sentence: Sentence) -> tuple[int, ...]:
-    """The heads, if the links are one tree already."""
-    heads = [WALL] + [UNKNOWN_HEAD] * len(sentence.spans)
-    if len(sentence.links) != len(sentence.spans):
+    """The heads, if the links are a tree from the wall, with no other top word than marks."""
+    spans = sentence.spans
+    heads = [WALL] + [UNKNOWN_HEAD] * len(spans)
+    if len(sentence.links) != len(spans):
         return ()
     for left, right, _, side in sentence.links:
         if side == HEAD_LEFT or left == WALL:
             heads[right] = left
         elif side == HEAD_RIGHT:
             heads[left] = right
-    if UNKNOWN_HEAD in heads or heads.count(WALL) != 2:
+    tops = [link.right for link in sentence.links if link.left == WALL]
+    words = [top for top in tops if not is_punctuation(sentence.text[slice(*spans[top - 1])])]
+    if UNKNOWN_HEAD in heads or len(words) != 1:
         return ()
+    for top in tops:
+        heads[top] = WALL if top == words[0] else words[0]
     above = heads
     for _ in range(len(heads).bit_length()):  # each round doubles the steps toward the wall
         above = [above[word] for word in above]

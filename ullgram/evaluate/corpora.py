@@ -18,6 +18,7 @@ from ullgram.errors import InputError, UllgramError
 from ullgram.evaluate.abbreviations import abbreviations_of
 from ullgram.evaluate.baselines import BASELINE_PARSERS
 from ullgram.files import STANDARD_INPUT, StrPath, uncompressed_name
+from ullgram.garbage import gc_paused
 from ullgram.names import is_path
 
 __all__ = ["Corpora", "EvaluationCorpus", "Layout", "load_corpora", "load_corpus", "short_names"]
@@ -46,6 +47,7 @@ class EvaluationCorpus:
 Corpora = StrPath | EvaluationCorpus | Iterable[StrPath | EvaluationCorpus]
 
 
+@gc_paused()
 def load_corpus(
     name: StrPath,
     encoding: str = "utf-8",

@@ -12,6 +12,7 @@ from ullgram.corpus.arrays import Corpus, offsets_of
 from ullgram.corpus.chunks import Tokens, tokenise
 from ullgram.corpus.sentence import HEAD_LEFT, NO_HEAD, Link, Sentence
 from ullgram.corpus.tokeniser import CAPITAL_AFTER, fold_quotes
+from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar
 from ullgram.lexicon.lookup import NO_SENSES, WALL_ENTRY, Lookup
 from ullgram.limits import MAX_PARSED_CHARACTERS, MAX_PARSED_TOKENS
@@ -116,6 +117,7 @@ def _given_tokens(sentences: Sequence[Sequence[str]]) -> Tokens:
     return Tokens(words, corpus.tokens, corpus.starts, begins, begins + sizes)
 
 
+@gc_paused()
 def _parse_shard(shard: Sequence[Any], model: Model, settings: ParseSettings) -> list[ParseResult]:
     is_text = isinstance(shard[0], str)
     texts = shard if is_text else list(map(" ".join, shard))
