@@ -118,7 +118,7 @@ def tokenise(texts: Sequence[str], tokeniser: Tokeniser) -> Tokens:
 
 def _locate(chunk: str, tokens: list[str]) -> list[int]:
     """The begin and end of each token in turn. The tokeniser may have dropped invisible marks."""
-    folded, places, end = chunk if chunk.isascii() else fold_quotes(chunk), [], 0
+    folded, places, end = chunk if chunk.isascii() else fold_quotes(chunk), list[int](), 0
     for token in tokens:
         if folded.startswith(token, end):
             begin, end = end, end + len(token)

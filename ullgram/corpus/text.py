@@ -206,7 +206,7 @@ def _kept_sentences(
     lengths = np.diff(starts)
     past_limit = lengths > MAX_SENTENCE_TOKENS
     past_limit[np.searchsorted(starts, np.flatnonzero(too_long[tokens]), "right") - 1] = True
-    wordless = ~past_limit & (np.diff(offsets_of(is_word[tokens])[starts]) == 0)
+    wordless = ~past_limit & (np.diff(np.append(0, is_word[tokens].cumsum())[starts]) == 0)
     keep = ~(past_limit | wordless)
     return tokens[keep.repeat(lengths)], lengths[keep], int(past_limit.sum()), int(wordless.sum())
 
