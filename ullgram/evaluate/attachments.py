@@ -87,7 +87,7 @@ def _counts(ours: list[_Word], theirs: list[_Word], partners: dict[_Word, _Word]
     tagged = [own for own, other in found if own.tag == other.tag]
     attached = [(own, other) for own, other in found if numbers.get(own.head, -1) == other.head]
     labelled = [own for own, other in attached if own.relation == other.relation]
-    right = map(len, (found, tagged, attached, labelled))
+    right = len(found), len(tagged), len(attached), len(labelled)
     return Attachments(*(Counts(count, len(ours), len(theirs)) for count in right))
 
 
