@@ -48,7 +48,7 @@ def earlier(corpus, tmp_path):
         ({"a.txt": b"Yes\n"}, "no two words are linked"),
         ({"a.txt": b"Dogs bark.\n", "cover.png": b"\x89PNG\r\n\x1a\n\0\0"}, "cover.png:"),
         ({"a.txt": b"Un caf\xe9.\n"}, "--encoding"),
-        ({"a.ulg": b""}, "no files of text or parses"),
+        ({"a.ulg": b""}, "left out 1 file that ullgram wrote"),
         ({}, "my texts: no such file"),
     ],
 )
