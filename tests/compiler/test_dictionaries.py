@@ -9,11 +9,13 @@ import pytest
 
 from ullgram.compiler import check_dictionary, import_dictionary, look_up, read_dictionary
 from ullgram.dictionary.expression import MAX_DISJUNCTS
-from ullgram.dictionary.installed import languages_folder
+from ullgram.dictionary.installed import is_library_5_12_0, languages_folder
 from ullgram.dictionary.model import split_subscript
 from ullgram.errors import InputError
 from ullgram.grammar import read_grammar
 from ullgram.linkparser import Parser
+
+pytestmark = pytest.mark.library
 
 FLAT = """<dictionary-locale>: EN4us+;
     "the" "a": (DN+);
@@ -144,7 +146,8 @@ def test_an_explosive_word_is_answered_without_listing_its_disjuncts(folder_with
     assert [each.cost for each in look_up(dictionary, "a", 2)[0].disjuncts] == [0, 0.1]
     assert look_up(dictionary, "b")[0].disjuncts == []
     assert "disjuncts (over 1e+18)" in ullgram("word", folder, "b").stdout
-    assert [finding.kind for finding in check_dictionary(folder)] == ["explosive"] * 2
+    kinds = ["explosive"] if is_library_5_12_0() else ["cutoff", "explosive"]
+    assert [finding.kind for finding in check_dictionary(folder)] == kinds * 2
     with pytest.raises(InputError, match="over 5,000,000 disjuncts"):
         import_dictionary(dictionary)
 
@@ -156,7 +159,9 @@ def found_in(name):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("c: [A+]2 & [A+]2;", []),
+        ("c: [A+]2 & [A+]2;", [] if is_library_5_12_0() else [("error", "never-links")]),
+        ("c: A+ & {[A+]2} & {[A+]2};", [] if is_library_5_12_0() else [("warning", "cutoff")]),
+        ("c: K1K2+ or K1K2-;", [("error", "connector")] * 2),
         ("<unused>: Q+;", []),
         ("c: A+ or Q+;", [("warning", "no-mate")]),
         ("c: {Q+};", [("warning", "no-mate"), ("error", "never-links")]),
@@ -257,3 +262,9 @@ def test_wildcards_that_no_grammar_can_express_are_refused(folder_with):
     dictionary = read_dictionary(folder_with("a: Ss+; b: S+; c: Ss-; d: Sp-;"))
     with pytest.raises(InputError, match="not a flat dictionary"):
         import_dictionary(dictionary)
+
+
+def test_numbered_link_names_are_imported(folder_with, build, parse):
+    old = read_dictionary(folder_with("owls: (C1C2+);\nhoot: (C1C2-);\nbark: C1C23-;\nx: C1C23+;"))
+    results = parse(build(import_dictionary(old)), "owls hoot", "owls bark")
+    assert [result.accepted for result in results] == [True, False]

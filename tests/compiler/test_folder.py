@@ -5,9 +5,13 @@ from pathlib import Path
 import pytest
 
 from ullgram.compiler import CompileSettings, compile_grammar, resolve_dictionary
+from ullgram.dictionary.finding import grammar_of, locate
 from ullgram.errors import UllgramError
 from ullgram.grammar import parse_grammar, read_grammar
 from ullgram.linkparser import generate_sentences
+from ullgram.names import Name
+
+pytestmark = pytest.mark.library
 
 TEXT = "ulg 1\nclass a\nwords a\nrule A+\nclass b\nwords b\nrule A-\n"
 GRAMMAR, OTHER = parse_grammar(TEXT), parse_grammar(TEXT.replace("words a", "words c"))
@@ -34,7 +38,7 @@ def test_link_parser_loads_a_moved_folder_without_a_warning(ullgram, tmp_path, f
 
 @pytest.mark.parametrize("form", ["text", "sqlite"])
 def test_link_generator_reads_it(build, form):
-    summary = build(TEXT[6:].replace("class a", "class `<n>`"), format=form, unknown="none")
+    summary = build(TEXT[6:].replace("class a", "class `<n>`"), format=form)
     assert {tuple(words) for words in generate_sentences(summary.folder, 2, 5)} == {("a", "b")}
 
 
@@ -110,3 +114,40 @@ def test_names_resolve(tmp_path):
     assert Path(resolve_dictionary("en"), "4.0.dict").is_file()
     with pytest.raises(UllgramError, match=r"holds no 4\.0\.dict"):
         resolve_dictionary(tmp_path)
+
+
+def test_only_a_typed_name_may_be_a_folder(ullgram, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    installed = locate("en")
+    for name, other in (("en", "Link Grammar's `en`"), ("tiny", "the shipped grammar")):
+        compile_grammar(GRAMMAR, name)
+        assert f"as the folder ./{name}, not as {other}" in ullgram("word", name, "a").stderr
+    assert (locate(Name("en")), locate("en")) == (installed, Path("en"))
+
+
+def test_an_edited_grammar_must_be_compiled_again(ullgram, tmp_path):
+    settings, source = CompileSettings(costs="none"), tmp_path / "grammar.ulg"
+    compile_grammar(GRAMMAR, tmp_path, settings, keep_source=True)
+    assert grammar_of(tmp_path) == (source, settings)
+    source.write_text(source.read_text().replace("words a", "words c"))
+    for command in (["check"], ["word", "c"], ["parse", "c b"]):
+        assert "ullgram compile" in ullgram(command[0], tmp_path, *command[1:], status=1).stderr
+    ullgram("compile", source, "-o", tmp_path)
+    assert "c: class a" in ullgram("word", tmp_path, "c").stdout
+
+
+def test_an_edited_dictionary_is_used_and_that_is_said(ullgram, tmp_path):
+    compile_grammar(GRAMMAR, tmp_path, keep_source=True)
+    with (tmp_path / "4.0.dict").open("a") as stream:
+        stream.write("new: A+;\n")
+    assert grammar_of(tmp_path) is None
+    assert "not as ullgram wrote it" in ullgram("word", tmp_path, "new").stderr
+
+
+def test_no_dictionary_is_put_beside_another_grammar_or_over_an_input(ullgram, tmp_path):
+    compile_grammar(GRAMMAR, tmp_path, keep_source=True)
+    before = contents(tmp_path)
+    with pytest.raises(UllgramError, match="another grammar"):
+        compile_grammar(OTHER, tmp_path)
+    ullgram("parse", tmp_path, "a b", "-o", tmp_path / "4.0.dict", status=1)
+    assert contents(tmp_path) == before

@@ -11,6 +11,8 @@ from ullgram.grammar import Alternative, Connector, Grammar, Rule, Target, WordC
 from ullgram.lexicon.links import assign_links, merge_alike
 from ullgram.lexicon.summary import Summary
 
+pytestmark = pytest.mark.library
+
 COUNTED = """class LEFT-WALL ;; rule W+
 class det ;; words the=9 a=3 ;; rule D+ count 12
 class noun ;; words dog=8 saw=2 cat=10
@@ -247,3 +249,10 @@ def test_sqlite_keeps_the_cheapest_of_too_many_disjuncts(build, monkeypatch):
     costs = costs_of(summary, "a")
     assert "dearest disjuncts" in str(summary)
     assert sorted(costs.values())[:62] == [0, *[0.01] * 60, 0.02]
+
+
+def test_dear_factors_survive_the_cutoff_and_keep_their_order(build, parse):
+    grammar = """class n ;; words owls ;; rule S+ ;; O-
+        class v ;; words hunt ;; rule S- cost 65 ;; and O+ cost 65 ;; () cost 50"""
+    long, short = parse(build(grammar), "owls hunt owls", "owls hunt")
+    assert short.cost < long.cost

@@ -7,10 +7,15 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from ullgram.compiler import look_up, read_dictionary
 from ullgram.corpus.text import read_corpus, split_sentences
 from ullgram.corpus.tokeniser import Tokeniser, fold_quotes, visible
+from ullgram.dictionary.installed import is_library_5_12_0
 from ullgram.files import read_text
 from ullgram.grammar import format_grammar, parse_grammar
+from ullgram.linkparser import Parser
+
+pytestmark = pytest.mark.library
 
 FORMATS = ["text", "sqlite"]
 TOKENISER = Tokeniser(
@@ -179,3 +184,46 @@ def test_capitals_and_abbreviations_find_their_class(build, parse, monkeypatch, 
     }
     for result in parse(build(grammar), *expected):
         assert (result.count, " ".join(result.sentence.categories)) == (1, expected[result.text])
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_joiners_are_letters_and_invisible_marks_are_nothing(build, parse, form):
+    assert not assert_words_survive(build, parse, ["ab", "a\u200cb", "a\u200db"], form)
+    folder = build(chain({"oatmeal": 1, "a\u200cb": 1, ".": 1}, Tokeniser()), format=form).folder
+    (result,) = parse(folder, "\u200eoat\u00admeal a\u200cb.\u200f")
+    assert (result.sentence.spans, result.unknown) == (((1, 9), (10, 13), (13, 14)), ())
+    assert look_up(read_dictionary(folder), "a\u200cb")[0].entry == "a\u200cb.w"
+
+
+def test_scholarly_stops_stay_unless_the_word_is_common(build, parse):
+    text = "Kim et al. ask Al. pp. 4"
+    rare, common = (chain({"the": 10**6, "al": count}, Tokeniser()) for count in (1, 500))
+    assert " ".join(parse(build(rare), text)[0].sentence.tokens) == "Kim et al. ask Al . pp. 4"
+    assert " ".join(parse(build(common), text)[0].sentence.tokens) == "Kim et al . ask Al . pp. 4"
+
+
+def test_shapes_are_found_in_any_script(build, parse):
+    shapes = {"mark": "。", "number": "x٣", "capital": "Ωμέγα", "hyphen": "é‐ü", "ending ő": "kő"}
+    lines = [f"unknown {shape} in {shape.split()[0]}" for shape in [*shapes, "any"]]
+    lines += [f"class {shape.split()[0]} ;; rule A+ ;; A-" for shape in [*shapes, "any"]]
+    words = [*shapes.values(), "ő", "ωΩ"]
+    results = parse(build(" ;; ".join(lines)), *(f"z {word}" for word in words))
+    found = [result.sentence.categories[1] for result in results]
+    assert found == ["mark", "number", "capital", "hyphen", "ending", "any", "any"]
+
+
+@pytest.mark.parametrize("dictionary", ["tiny", "en"])
+def test_given_tokens_stay_as_they_are(dictionary):
+    tokens = ["the", "dog's", "New York", "(x)", "5kg", "cat."]
+    with Parser(dictionary, workers=1) as parser:
+        assert parser.parse(tokens).sentence.tokens == tokens
+        assert parser.parse(["the", "dog", "ran"]) == parser.parse("the dog ran")
+        assert len(list(parser.parse_all("the dog ran"))) == 1
+        with pytest.raises(TypeError):
+            parser.parse(b"the dog")
+
+
+def test_a_long_sentence_never_takes_gigabytes(build, parse):
+    fits, long = parse(build(chain({"a": 1}, Tokeniser())), "a " * 150, "a, " * 120)
+    assert fits.accepted
+    assert long.status == ("too long" if is_library_5_12_0() else "complete")

@@ -24,6 +24,8 @@ from ullgram.linkparser import (
 )
 from ullgram.linkparser.parser import _parse_shard
 
+pytestmark = pytest.mark.library
+
 LONG = " ".join(["a"] * 120)
 
 
@@ -260,5 +262,5 @@ def test_a_regex_guess_is_an_unknown_word(dictionary):
 def test_the_output_never_replaces_the_input(ullgram, animals, write):
     corpus = write("corpus.txt", "the dog slept .\n")
     result = ullgram("parse", animals, "-i", corpus, "-o", corpus, status=1)
-    assert "also the input" in result.stderr
+    assert "also an input" in result.stderr
     assert corpus.read_text() == "the dog slept .\n"

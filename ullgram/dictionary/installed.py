@@ -36,11 +36,11 @@ def library_version() -> str:
     return _ask("linkgrammar_get_version").removeprefix("link-grammar-")
 
 
-def cutoff_tests_totals() -> bool:
-    """Up to 5.12.0, the cost cutoff tested only the dearest path of nested costs in a disjunct."""
+def is_library_5_12_0() -> bool:
+    """That release, which Debian 12 has, differs from all later ones in costs and in memory."""
     with suppress(LibraryMissingError):
-        return tuple(map(int, re.findall(r"\d+", library_version())[:3])) > (5, 12, 0)
-    return True
+        return library_version() == "5.12.0"
+    return False
 
 
 def languages_folder() -> Path:

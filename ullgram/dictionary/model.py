@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ullgram.dictionary.expression import COST_TOLERANCE, Disjunct, Expression, cheapest_disjuncts
-from ullgram.dictionary.installed import cutoff_tests_totals
+from ullgram.dictionary.installed import is_library_5_12_0
 
 DEFAULT_CUTOFF = 2.7
 LENGTH_LIMIT = "LENGTH-LIMIT-"
@@ -72,7 +72,8 @@ class Dictionary:
     defines: dict[str, str] = field(default_factory=dict)
     regexes: list[Regex] = field(default_factory=list)
     cutoff: float = DEFAULT_CUTOFF
-    cuts_totals: bool = field(default_factory=cutoff_tests_totals)
+    # Whether the cutoff tests a disjunct's total cost, or only its dearest path of nested costs.
+    cuts_totals: bool = field(default_factory=lambda: not is_library_5_12_0())
     findings: list[Finding] = field(default_factory=list)  # faults seen while reading
 
     @property

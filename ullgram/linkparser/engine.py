@@ -18,12 +18,15 @@ from ullgram.corpus.sentence import (
     sentence_of_tokens,
 )
 from ullgram.corpus.tokeniser import visible, visible_places
+from ullgram.dictionary.installed import is_library_5_12_0
 from ullgram.dictionary.joiners import hide_joiners, restore_joiners
 from ullgram.errors import UllgramError
 from ullgram.linkparser.library import MessageHandler, library
 from ullgram.parser.results import Linkage, ParseResult, ParseSettings, Span, Status
 
 MAX_WORDS = 253  # the library's, walls included
+# 5.12.0 first fills a table that doubles with every 16 words: 0.5 GB here, and 4 GB at 240.
+MAX_WORDS_OF_5_12_0 = 207
 MAX_SENTENCE_CHARACTERS = 20_000
 ERROR_SEVERITY = 2
 
@@ -46,6 +49,7 @@ class Engine:
         if not self.dictionary:
             reasons = "\n".join(self.errors)
             raise UllgramError(f"Link Grammar cannot load {folder}:\n{reasons}")
+        self.most_words = MAX_WORDS_OF_5_12_0 if is_library_5_12_0() else MAX_WORDS
         self.options = self.library.parse_options_create()
         cost_limit = settings.cost_limit
         if cost_limit is None:
@@ -153,11 +157,14 @@ class Engine:
         self.errors.clear()
         sentence = self.library.sentence_create(text.encode(), self.dictionary)
         try:
-            valid = self._try(sentence, 0, 0)
+            failure = self.library.sentence_split(sentence, self.options)
+            if self.library.sentence_length(sentence) > self.most_words:
+                return ParseResult(text, Status.TOO_LONG)
+            valid = failure or self._try(sentence, 0, 0)
             if valid == 0 and self.settings.nulls and not self._timed_out():
                 valid = self._try(sentence, 1, self.library.sentence_length(sentence))
             if valid <= 0:
-                return self._failure(text, sentence, valid)
+                return self._failure(text, valid)
             return self._success(text, sentence, valid)
         finally:
             self.library.sentence_delete(sentence)
@@ -171,13 +178,11 @@ class Engine:
     def _timed_out(self) -> bool:
         return self.library.parse_options_timer_expired(self.options)
 
-    def _failure(self, text: str, sentence: int, valid: int) -> ParseResult:
+    def _failure(self, text: str, valid: int) -> ParseResult:
         if valid == 0:
             return ParseResult(text, Status.TIMED_OUT if self._timed_out() else Status.NO_LINKAGE)
         if words := [match[1] for e in self.errors if (match := _UNKNOWN_MESSAGE.match(e))]:
             return ParseResult(text, Status.UNKNOWN_WORD, unknown=_find_words(words, text))
-        if self.library.sentence_length(sentence) > MAX_WORDS:
-            return ParseResult(text, Status.TOO_LONG)
         return ParseResult(text, Status.NO_LINKAGE)
 
     def _success(self, text: str, sentence: int, valid: int) -> ParseResult:
