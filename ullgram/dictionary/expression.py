@@ -1,16 +1,21 @@
 """Link Grammar expressions, and the disjuncts that they stand for."""
 
 import heapq
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
 from math import inf
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 COUNTLESS = 10**18  # counts of disjuncts stop here
 MAX_DISJUNCTS = 5_000_000  # the most that are ever listed
 MAX_CONNECTORS = 253  # a disjunct with more could never link
 COST_TOLERANCE = 1e-5
+
+Disjuncts = TypeVar("Disjuncts")
 
 
 class Disjunct(NamedTuple):
@@ -64,46 +69,62 @@ def walk(expression: Expression, seen: set[Expression]) -> Iterator[Expression]:
             waiting += (each for each in reversed(part.operands) if not isinstance(each, str))
 
 
-def cheapest_disjuncts(expression: Expression, most: int, cutoff: float = inf) -> list[Disjunct]:
-    """Up to `most` distinct disjuncts, cheapest first, without listing the rest.
+class Expander(ABC, Generic[Disjuncts]):
+    """Turns expressions into disjuncts. A subclass says how a set of them is held."""
 
-    As in Link Grammar 5.12.0, the cutoff tests the dearest path of nested costs, and not the total.
-    """
-    known: dict[tuple[Expression, float], list[Disjunct]] = {}
+    def __init__(self) -> None:
+        self._known: dict[tuple[Expression, float], Disjuncts] = {}
 
-    def expand(part: Expression, allowance: float) -> list[Disjunct]:
+    def expand(self, part: Expression | str, allowance: float = inf) -> Disjuncts:
+        """As in Link Grammar 5.12.0, `allowance` limits the dearest path of nested costs."""
+        if isinstance(part, str):
+            part = Expression("and", (part,))
         allowance = round(allowance - part.cost, 4)
-        if (part, allowance) in known:
-            return known[part, allowance]
-        if part.operator == "and" and allowance < -COST_TOLERANCE and len(part.operands) != 1:
-            return []
-        if part.operator == "and" and part.depth == 1:
-            found = [_plain(part.operands)] if allowance > -COST_TOLERANCE else []
-        else:
-            options = [
-                expand(Expression("and", (each,)) if isinstance(each, str) else each, allowance)
-                for each in part.operands
-            ]
-            if part.operator == "or":
-                merged = (disjunct for option in options for disjunct in option)
-                found = _distinct(sorted(merged, key=attrgetter("cost")), most)
-            else:
-                found = options[0]
-                for option in options[1:]:
-                    found = _distinct(_products(found, option), most)
+        if (part, allowance) in self._known:
+            return self._known[part, allowance]
+        is_plain = part.operator == "and" and part.depth == 1
+        is_conjunction = part.operator == "and" and len(part.operands) != 1
+        if (is_plain or is_conjunction) and allowance < -COST_TOLERANCE:
+            return self.either([])
+        if is_plain:
+            names = list(map(str, part.operands))
+            left, right = (tuple([name for name in names if name[-1] == side]) for side in "-+")
+            return self.single(Disjunct(part.cost, left, right))
+        options = [self.expand(each, allowance) for each in part.operands]
+        found = self.either(options) if part.operator == "or" else reduce(self.both, options)
         if part.cost:
-            found = [Disjunct(cost + part.cost, left, right) for cost, left, right in found]
-        if part.depth > 1:
-            known[part, allowance] = found
+            found = self.both(found, self.single(Disjunct(part.cost, (), ())))
+        self._known[part, allowance] = found
         return found
 
-    return expand(expression, cutoff)
+    @abstractmethod
+    def single(self, disjunct: Disjunct) -> Disjuncts: ...
+
+    @abstractmethod
+    def either(self, options: list[Disjuncts]) -> Disjuncts: ...
+
+    @abstractmethod
+    def both(self, nearer: Disjuncts, farther: Disjuncts) -> Disjuncts: ...
 
 
-def _plain(connectors: Iterable[Expression | str]) -> Disjunct:
-    names = list(map(str, connectors))
-    left = tuple([name for name in names if name[-1] == "-"])
-    return Disjunct(0.0, left, tuple([name for name in names if name[-1] == "+"]))
+def cheapest_disjuncts(expression: Expression, most: int, cutoff: float = inf) -> list[Disjunct]:
+    """Up to `most` distinct disjuncts, cheapest first, without listing the rest."""
+    return _Cheapest(most).expand(expression, cutoff)
+
+
+class _Cheapest(Expander[list[Disjunct]]):
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._most = most
+
+    def single(self, disjunct: Disjunct) -> list[Disjunct]:
+        return [disjunct]
+
+    def either(self, options: list[list[Disjunct]]) -> list[Disjunct]:
+        return _distinct(sorted(chain(*options), key=attrgetter("cost")), self._most)
+
+    def both(self, nearer: list[Disjunct], farther: list[Disjunct]) -> list[Disjunct]:
+        return _distinct(_products(nearer, farther), self._most)
 
 
 def _products(firsts: list[Disjunct], seconds: list[Disjunct]) -> Iterator[Disjunct]:
