@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
+from ullgram.learn.classes.affixes import Affixes
 from ullgram.learn.classes.context_kernel import forward_backward
 from ullgram.learn.classes.exchange import cluster_bigrams
 from ullgram.learn.parsers.valence.compounds import Compounds
@@ -147,7 +148,8 @@ def test_exchange_ends_where_no_single_move_helps(seed):
         pairs = members.T @ bigrams @ members
         return xlogy(pairs, pairs).sum() - 2 * xlogy(pairs.sum(0), pairs.sum(0)).sum()
 
-    classes = cluster_bigrams(csr_array(bigrams), count, passes=100, seed=seed)
+    unspelled = Affixes(np.zeros((size, 1), np.int32), np.zeros(size))
+    classes = cluster_bigrams(csr_array(bigrams), count, passes=100, seed=seed, affixes=unspelled)
     for word, target in product(range(size), range(count)):
         moved = np.where(np.arange(size) == word, target, classes)
         assert likelihood(moved) <= likelihood(classes) + 1e-5

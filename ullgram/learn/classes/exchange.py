@@ -9,9 +9,9 @@ from scipy import sparse
 
 from ullgram.corpus.arrays import Corpus
 from ullgram.learn.classes.exchange_kernel import exchange_pass
-from ullgram.learn.classes.shapes import pooled_units
+from ullgram.learn.classes.affixes import Affixes, affixes_of, pooled_units
 from ullgram.learn.core.sums import summed
-from ullgram.learn.options import Positive, Range
+from ullgram.learn.options import Amount, Positive, Range
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
@@ -24,15 +24,17 @@ FREQUENT_SHARE = 0.02  # of an average class's tokens: above it, a word tries ev
 class ExchangeSettings:
     classes: Annotated[int, Range(2, MOST_CLASSES)] | None = None  # by default, by corpus size
     passes: Positive = 4
+    spelling: Amount = 0.3  # the weight of a word's ending and beginning, beside its neighbours
 
 
 def exchange_classes(
     corpus: Corpus, settings: ExchangeSettings = ExchangeSettings(), seed: int = 0
 ) -> NDArray[np.int32]:
     """Classes that make a class-bigram model most likely, numbered by frequency."""
-    count = settings.classes or int(np.clip(0.6 * len(corpus.tokens) ** (1 / 3), 8, 128))
+    count = settings.classes or int(np.clip(0.9 * len(corpus.tokens) ** (1 / 3), 8, 128))
     units = pooled_units(corpus)
-    classes = cluster_bigrams(count_bigrams(corpus, units), count, settings.passes, seed)[units]
+    bigrams, affixes = count_bigrams(corpus, units), affixes_of(corpus, units, settings.spelling)
+    classes = cluster_bigrams(bigrams, count, settings.passes, seed, affixes)[units]
     order = np.argsort(-np.bincount(classes, corpus.counts), kind="stable")
     return np.argsort(order).astype(np.int32)[classes]
 
@@ -62,7 +64,7 @@ def likeness(bigrams: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def cluster_bigrams(
-    bigrams: sparse.csr_array, count: int, passes: int, seed: int
+    bigrams: sparse.csr_array, count: int, passes: int, seed: int, affixes: Affixes
 ) -> NDArray[np.int32]:
     """Start with few classes and split them at random in turn, which finds better optima."""
     random = np.random.default_rng(seed)
@@ -88,6 +90,7 @@ def cluster_bigrams(
         pairs = np.ascontiguousarray([class_bigrams, class_bigrams.T])
         exact_above = FREQUENT_SHARE * totals.sum() / size
         for _ in range(passes if size == count else (passes + 1) // 2):
-            if not exchange_pass(*table, classes, pairs, movable, exact_above):
+            spelling = affixes.numbers, *affixes.fits(classes[:-1], size + 1), affixes.weights
+            if not exchange_pass(*table, classes, pairs, movable, exact_above, *spelling):
                 break
     return np.unique(classes[:-1], return_inverse=True)[1].astype(np.int32)

@@ -28,11 +28,18 @@ def exchange_pass(
     pairs: Counts,
     movable: Integers,
     exact_above: float,
+    affixes: Integers,
+    affix_fits: NDArray[np.float32],
+    own_fits: Counts,
+    weights: Counts,
 ) -> int:
     """Move each `movable` word to the class that most raises the class-bigram likelihood.
 
     offsets[BEFORE or AFTER, word]: where the word's `neighbours` and their `counts` start
     pairs[BEFORE or AFTER, neighbour's class, class]: bigram counts, kept up to date
+    affixes[word]: its rows in affix_fits[affix, class], the log chance that a word of the class
+        is spelled so. For its own class, own_fits[word] has their sum, with the word left out.
+    weights[word]: how much its spelling counts
     The last class is the sentence boundary's and takes no words. A word seen at most `exact_above`
     times barely changes a class, so only the classes that predict its neighbours best are tried.
     """
@@ -43,7 +50,7 @@ def exchange_pass(
     context = np.zeros((2, size))
     seen = np.zeros((2, size), np.int32)
     seen_count = np.zeros(2, np.int32)
-    fit = np.zeros(size, np.float32)
+    fit, spelling = np.zeros(size, np.float32), np.zeros(size, np.float32)
     moves = 0
     for word in movable:
         own, total, repeats = classes[word], 0.0, 0.0
@@ -60,8 +67,12 @@ def exchange_pass(
                     seen_count[side] += 1
                 context[side, other] += counts[place]
 
+        spelling[:] = 0
+        for affix in affixes[word]:
+            for candidate in range(size):
+                spelling[candidate] += np.float32(weights[word]) * affix_fits[affix, candidate]
         for candidate in range(size):
-            fit[candidate] = -2 * np.float32(total) * log_totals[candidate]
+            fit[candidate] = spelling[candidate] - 2 * np.float32(total) * log_totals[candidate]
         for side in range(2):
             for other in seen[side, : seen_count[side]]:
                 weight = np.float32(context[side, other])
@@ -72,11 +83,12 @@ def exchange_pass(
         _shift(pairs, totals, own, context, seen, seen_count, repeats, total, -1.0)
         best = own
         best_gain = _gain(pairs, totals, own, context, seen, seen_count, repeats, total)
-        best_gain += LEAST_GAIN
+        best_gain += weights[word] * own_fits[word] + LEAST_GAIN
         for _ in range(size - 2 if total > exact_above else min(SHORTLIST, size - 2)):
             candidate = int(np.argmax(fit))
             fit[candidate] = -1e30
             gain = _gain(pairs, totals, candidate, context, seen, seen_count, repeats, total)
+            gain += spelling[candidate]
             if gain > best_gain:
                 best, best_gain = candidate, gain
         _shift(pairs, totals, best, context, seen, seen_count, repeats, total, 1.0)
