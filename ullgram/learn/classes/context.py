@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Corpus, Shard, offsets_of
 from ullgram.errors import UllgramError
+from ullgram.learn.classes.affixes import pooled_units
 from ullgram.learn.classes.context_kernel import forward_backward, suggested_classes
 from ullgram.learn.classes.exchange import MOST_CLASSES, count_bigrams, likeness
-from ullgram.learn.classes.affixes import pooled_units
 from ullgram.learn.options import Positive, Range, Share
 from ullgram.parallel import map_shards
 from ullgram.progress import track

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ullgram.corpus.arrays import Corpus
-from ullgram.learn.classes.exchange_kernel import exchange_pass
 from ullgram.learn.classes.affixes import Affixes, affixes_of, pooled_units
+from ullgram.learn.classes.exchange_kernel import exchange_pass
 from ullgram.learn.core.sums import summed
 from ullgram.learn.options import Amount, Positive, Range
 from ullgram.parallel import map_shards

@@ -81,7 +81,10 @@ class Network:
             or any(way.entry.weights.shape[1:] != (4 * len(way.loop),) for way in ways)
         ):
             return False
-        traits, pairs = np.ones((2, 1, TRAITS), np.float32), np.ones((1, 1, PAIR_TRAITS), np.float32)
+        traits, pairs = (
+            np.ones((2, 1, TRAITS), np.float32),
+            np.ones((1, 1, PAIR_TRAITS), np.float32),
+        )
         return all(np.isfinite(part).all() for part in self.scores(traits, pairs, 0))
 
     def states(self, traits: Table) -> Table:
@@ -152,7 +155,7 @@ def _update(cell: Table, gates: Table) -> None:
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _link_scores(hidden: Table, ends: Table, link: Table) -> Table:
-    """[run, head, dependent], from hidden[pair of any run, value] and ends[position, run, value]."""
+    """[run, head, dependent], from hidden[pair, value] and ends[position, run, value]."""
     length, runs, size = ends.shape[0], ends.shape[1], hidden.shape[1]
     scores = np.full((runs, length + 1, length + 1), -1e3, np.float32)
     pair = 0

@@ -43,7 +43,10 @@ def pair_traits(words: Places, pairing: Pairing) -> Table:
                 row[24], row[25] = depth != 0, weakest
                 row[26], row[27] = min(commons, 6) / 3, min(alike, 2)
                 row[28], row[29] = distance == 1, 2 / distance
-                row[30], row[31] = np.log(np.float32(distance)) - 1, units[left, 1] == units[right, 1]
+                row[30], row[31] = (
+                    np.log(np.float32(distance)) - 1,
+                    units[left, 1] == units[right, 1],
+                )
                 commons += common[right]
                 alike += units[left, 1] == units[right, 1]
                 pair += 1

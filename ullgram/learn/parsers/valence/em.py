@@ -40,7 +40,7 @@ def numbered_from_one(tags: Tags) -> Tags:
 
 
 def train(batches: Sequence[Batch], tags: Tags, training: Training) -> Model:
-    """`tags` are those of all the words. Long runs are slow and say little, so they are left out."""
+    """`tags` are those of all the words. Long runs are slow and say little, and are left out."""
     lengths = np.array([batch.tags.shape[1] - 1 for batch in batches])
     longest = max(training.longest, int(np.quantile(lengths, 0.25)))
     batches = [batch for batch, length in zip(batches, lengths, strict=True) if length <= longest]

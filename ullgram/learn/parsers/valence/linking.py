@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 from ullgram.corpus.arrays import Corpus, Parses, concatenated_ranges, offsets_of
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL
 from ullgram.learn.parsers.valence.em import Batch, Training, numbered_from_one, train
-from ullgram.learn.parsers.valence.posteriors import Choices, Heads, Model, Tags, posteriors, safest_trees
+from ullgram.learn.parsers.valence.posteriors import (
+    Choices,
+    Heads,
+    Model,
+    Tags,
+    posteriors,
+    safest_trees,
+)
 from ullgram.learn.parsers.valence.words import Places, Words, spread_sample
 from ullgram.parallel import map_shards
 from ullgram.progress import track
