@@ -23,6 +23,7 @@ BUILT_IN = {
         "window": "published.pairs:window_pairs",
     },
     "parser": {
+        "prior": "parsers.prior:prior_parses",
         "valence": "parsers.valence:valence_parses",
         "mst": "published.spanning:mst_parses",
         "mpg": "published.spanning:mpg_parses",
