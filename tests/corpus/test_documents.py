@@ -46,6 +46,7 @@ DISTRIBUTED = {
     "plain.csv": "id,text,source\n" + rows("{n},{x},the old book", QUOTED),
     "piped-csv": "id,text\n" + rows("{n},{x}", QUOTED),
     "bare.csv": rows("{n},{x}", QUOTED),
+    "csv.txt": rows("{n};{x}", QUOTED),
     "one-column.csv": "sentence\n" + rows("{x}", QUOTED),
     "semicolons.csv": "Mill sentences;\n;\nNr;Satz\n" + rows("{n};{x}", QUOTED),
     "rows.jsonl": records(text=1),
@@ -122,6 +123,12 @@ def test_an_ambiguous_table_needs_its_column_named(saved, name, content, column)
 def test_what_cannot_be_learned_from_is_refused(saved, name, content, message):
     with pytest.raises(UllgramError, match=message):
         learned(saved(name, content))
+
+
+@pytest.mark.parametrize("spaces", [1, 9])
+def test_tabs_for_spaces_make_no_table(saved, spaces):
+    path = saved("a.txt", "The heron ate fish.\n".replace(" ", "\t", spaces) * 5)
+    assert learned(path) == [["The", "heron", "ate", "fish", "."]] * 5
 
 
 def test_a_transcript_gives_what_was_said(saved):

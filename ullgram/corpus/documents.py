@@ -17,6 +17,7 @@ from ullgram.corpus.outputs import has_output_name, is_output
 from ullgram.corpus.passage import Layout, LeftOut, Passage, describe_left_out
 from ullgram.corpus.sentence import Sentence
 from ullgram.corpus.tables import records_passage, table_passage
+from ullgram.corpus.tokeniser import INVISIBLE
 from ullgram.errors import InputError
 from ullgram.files import STANDARD_INPUT, EncodingError, StrPath, read_text
 from ullgram.progress import remark, track
@@ -24,8 +25,6 @@ from ullgram.settings import Checked
 
 OWN_OUTPUT = "files that ullgram wrote"
 
-# Soft hyphens, byte order marks left by joining files, and direction marks.
-_INVISIBLE = "\u00ad\ufeff\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _SOFT_BREAK = re.compile("\u00ad\n(\\S*) ?")
 
 
@@ -151,7 +150,7 @@ def _visible(text: str) -> str:
         return text
     if "\u00ad" in text:  # at the end of a line, it joins the halves of a word
         text = _SOFT_BREAK.sub("\\1\n", text)
-    for character in _INVISIBLE:
+    for character in INVISIBLE:
         if character in text:  # much quicker than a replacement that finds nothing
             text = text.replace(character, "")
     return text

@@ -7,7 +7,7 @@ from typing import Literal
 from ullgram.corpus.conllu import looks_like_conllu, read_conllu
 from ullgram.corpus.conllu_writer import format_conllu
 from ullgram.corpus.sentence import Sentence
-from ullgram.corpus.tables import is_tabbed_table
+from ullgram.corpus.tables import is_numbered_csv, is_tabbed_table
 from ullgram.corpus.ull import format_ull, looks_like_ull, read_ull
 from ullgram.errors import InputError
 from ullgram.files import StrPath, read_text, suffix_of
@@ -46,7 +46,7 @@ _SUFFIXES: dict[Format, str] = {
 # These formats announce themselves, so that they are known in a pipe or without a suffix.
 _OPENINGS: dict[Format, re.Pattern[str]] = {
     "wiki": re.compile(r"<doc\s"),
-    "html": re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html|body|p>)", re.I),
+    "html": re.compile(r"(<\?xml[^>]*>\s*)?<(!doctype html|html|body|div|h1|ul|p)[\s>]", re.I),
     "xml": re.compile(r"<\?xml|<TEI"),
     "json": re.compile(r'(\[\s*)?\{\s*"'),
     "chat": re.compile(r"@(UTF8|Begin)\b"),
@@ -56,18 +56,19 @@ _OPENINGS: dict[Format, re.Pattern[str]] = {
 
 def format_of(path: StrPath, text: str) -> Format:
     """By suffix, or else by the top of the file."""
-    for named, suffixes in _SUFFIXES.items():
-        if suffix_of(path) in suffixes.split():
-            return "conllu" if named == "tsv" and looks_like_conllu(_top(text)) else named
-    top = _top(text)
-    for announced, opening in _OPENINGS.items():
-        if opening.match(top):
-            return announced
+    top, suffix = _top(text), suffix_of(path)
+    named = next((form for form, each in _SUFFIXES.items() if suffix in each.split()), None)
+    if named not in (None, "tsv"):  # a .tsv file may hold any kind of table
+        return named
+    if announced := next((form for form, x in _OPENINGS.items() if x.match(top)), None):
+        return announced
     if looks_like_conllu(top):
         return "conllu"
-    if looks_like_ull(top):
+    if not named and looks_like_ull(top):
         return "ull"
-    return "xml" if suffix_of(path) == ".xml" else "tsv" if is_tabbed_table(top) else "text"
+    if is_numbered_csv(top):
+        return "csv"
+    return named or ("xml" if suffix == ".xml" else "tsv" if is_tabbed_table(top) else "text")
 
 
 def _top(text: str) -> str:

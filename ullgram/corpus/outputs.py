@@ -11,7 +11,8 @@ _CONTENT = re.compile(
     r"ullgram:\d[\w.+]*\\?\|"  # the signature of a score, which every report holds
     r"|<title>ullgram"
     r'|\A\{"text": .*"status": .*"linkages": '  # parses as JSON Lines
-    r"|^linkage \d+ of \d+; cost "  # diagrams
+    r"|^linkage \d+ of [\w .+]+; cost "  # diagrams
+    r"|\A.*\n(no linkage|unknown word|too long|timed out|crashed)(: .*)?\n\n"
     r"|\Aulg \d+$",
     re.M,
 )

@@ -20,6 +20,7 @@ TEXT_NAMES = ("text", "sentence")
 LONGEST_CELL = 1 << 30  # a cell may hold a whole document
 
 _FILLED = re.compile(r"[^\s\ufeff]")
+_NUMBERED_ROW = re.compile(r'"?\d+"?[,;][^\s\d]')
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 
 Row = tuple[int, list[str]]
@@ -36,7 +37,15 @@ def is_tabbed_table(top: str) -> bool:
         return True
     wordy = _wordy_columns(even)
     are_words = not wordy and sum(_is_sentence(" ".join(row)) for row in even) > len(even) / 2
-    return len(even) > 2 and not are_words
+    starts = [row[0].isalpha() and row[0].istitle() and row[1][:1].islower() for row in even]
+    return len(even) > 2 and not are_words and sum(starts) <= len(even) / 2
+
+
+def is_numbered_csv(top: str) -> bool:
+    """Whether nearly every line is a number, a comma or semicolon, and at once more."""
+    lines = [line for line in top.split("\n") if line.strip()]
+    numbered = sum(bool(_NUMBERED_ROW.match(line)) for line in lines)
+    return numbered >= max(2, NEARLY_ALL * (len(lines) - 1))
 
 
 def table_passage(
