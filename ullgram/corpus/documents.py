@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from ullgram.corpus import markup
@@ -66,7 +66,8 @@ def read_documents(
     reading = reading or Reading()
     names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     files, left_out = corpus_paths(names), LeftOut()
-    for file in track(files, "Reading"):
+    # No bar stands open while a caller looks at the first file alone.
+    for file in chain(files[:1], track(files[1:], "Reading")):
         text = None if has_output_name(file) else _read(file, files, reading.encoding)
         if text is not None and (not is_output(text) or (reading.column and file in names)):
             document = document_of(text, file, reading)
