@@ -23,7 +23,7 @@ _LONGEST_BY_PATTERN = 40
 _SHORT_WORD = 4  # letters; the tokeniser may keep the stop of such a word unbidden
 
 
-class Numbered(NamedTuple):
+class Chunks(NamedTuple):
     """Text `t` is `chunks[starts[t] : starts[t + 1]]`, each an index into `spellings`."""
 
     spellings: list[str]  # in the order of their first use
@@ -32,7 +32,7 @@ class Numbered(NamedTuple):
     offsets: NDArray[np.int32]  # of each chunk, in its text
 
 
-def number_chunks(texts: Sequence[str]) -> Numbered:
+def number_chunks(texts: Sequence[str]) -> Chunks:
     joined = "\n".join([*texts, ""])
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
     if len(joined) >= KERNEL_CHARACTERS:
@@ -48,7 +48,7 @@ def number_chunks(texts: Sequence[str]) -> Numbered:
         spellings = list(numbers)
     text_offsets = offsets_of([len(text) + 1 for text in texts]).astype(np.int32)
     starts = np.searchsorted(offsets, text_offsets)
-    return Numbered(spellings, chunks, starts, offsets - text_offsets[:-1].repeat(np.diff(starts)))
+    return Chunks(spellings, chunks, starts, offsets - text_offsets[:-1].repeat(np.diff(starts)))
 
 
 def split_chunks(chunks: list[str], tokeniser: Tokeniser) -> list[list[str]]:

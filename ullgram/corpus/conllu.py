@@ -31,7 +31,7 @@ NO_SPACE = "SpaceAfter=No"
 TEXT_COMMENT = re.compile(r"#\s*text\s*=(.*)")
 COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)")
 # Thai and Lao, Myanmar, Khmer, kana and Han: a parser cannot find their words without spaces.
-UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _LINK = re.compile(r"(\d{1,9})([:<>])(.*)")
@@ -47,7 +47,7 @@ def looks_like_conllu(text: str) -> bool:
 
 
 @dataclass
-class _Lines:
+class _Rows:
     """The rows of one sentence."""
 
     first: int
@@ -67,8 +67,8 @@ def read_conllu(text: str, path: StrPath) -> Iterator[Sentence]:
         raise InputError("every form is `_`; restore the words as the treebank describes", path)
 
 
-def _sentence_lines(text: str, path: StrPath) -> Iterator[_Lines]:
-    lines, comments, names = _Lines(0), list[str](), list[str]()
+def _sentence_lines(text: str, path: StrPath) -> Iterator[_Rows]:
+    lines, comments, names = _Rows(0), list[str](), list[str]()
     for number, line in enumerate(text.split("\n"), 1):
         if not (line := line.strip().lstrip("\ufeff")):
             continue
@@ -90,7 +90,7 @@ def _sentence_lines(text: str, path: StrPath) -> Iterator[_Lines]:
         if position == 1 and (lines.words or not lines.first):
             if lines.words:
                 yield lines
-            lines, comments = _Lines(number, comments), []
+            lines, comments = _Rows(number, comments), []
         if position != len(lines.words) + 1:
             raise InputError(f"expected word {len(lines.words) + 1}", path, number, 1, line)
         if not row[FORM].strip():
@@ -120,7 +120,7 @@ def _standard_row(line: str, names: list[str], path: StrPath, number: int) -> li
     return [values.get(name, "_") for name in COLUMNS]
 
 
-def _sentence(lines: _Lines, path: StrPath) -> Sentence:
+def _sentence(lines: _Rows, path: StrPath) -> Sentence:
     forms, spaced, groups, token_of = _surface_tokens(lines)
     tree = list(_tree_links(lines, token_of, path))
     heads, relations = [UNKNOWN_HEAD] * len(forms), [""] * len(forms)
@@ -145,7 +145,7 @@ def _sentence(lines: _Lines, path: StrPath) -> Sentence:
     text, upos = _text(lines.comments, forms, spaced), tags(UPOS)
     categories = tuple(unquote(tag.partition("+")[0]) for tag in tags(XPOS)) if is_ours else upos
     block = ConlluBlock(lines.comments, lines.rows, token_of, tuple(heads), links)
-    spans = find_spans(text, forms)
+    spans = _spans(text, forms)
     return Sentence(text, spans, links, categories, lines.first, upos, tuple(relations), block)
 
 
@@ -156,7 +156,7 @@ def _token(named: str, token_of: list[int], path: StrPath, line: int) -> int:
 
 
 def _tree_links(
-    lines: _Lines, token_of: list[int], path: StrPath, in_deps: bool = False
+    lines: _Rows, token_of: list[int], path: StrPath, in_deps: bool = False
 ) -> Iterator[Link]:
     for token, (number, row) in zip(token_of[1:], lines.words, strict=True):
         edges = [(row[HEAD], row[DEPREL])]
@@ -171,7 +171,7 @@ def _tree_links(
                     yield Link(token, head, label, HEAD_RIGHT)
 
 
-def _listed_links(lines: _Lines, token_of: list[int], path: StrPath) -> Iterator[Link]:
+def _listed_links(lines: _Rows, token_of: list[int], path: StrPath) -> Iterator[Link]:
     for token, (number, row) in zip(token_of[1:], lines.words, strict=True):
         listed = (x[len(LINKS_KEY) :] for x in row[MISC].split("|") if x.startswith(LINKS_KEY))
         for item in (item for each in listed for item in each.split(",")):
@@ -182,7 +182,7 @@ def _listed_links(lines: _Lines, token_of: list[int], path: StrPath) -> Iterator
 
 
 def _surface_tokens(
-    lines: _Lines,
+    lines: _Rows,
 ) -> tuple[list[str], list[bool], list[list[list[str]]], list[int]]:
     """Each token's form, whether a space follows it and its words' rows; and each word's token.
 
@@ -205,12 +205,12 @@ def _surface_tokens(
 
 def _text(comments: list[str], forms: list[str], spaced: list[bool]) -> str:
     text = next((match[1].strip() for match in map(TEXT_COMMENT.match, comments) if match), "")
-    if "".join(text.split()) != "".join("".join(forms).split()) or not find_spans(text, forms):
+    if "".join(text.split()) != "".join("".join(forms).split()) or not _spans(text, forms):
         text = "".join(form + " " * gap for form, gap in zip(forms, spaced, strict=True)).rstrip()
-    return " ".join(forms) if UNSPACED.search(text) else text
+    return " ".join(forms) if _UNSPACED.search(text) else text
 
 
-def find_spans(text: str, forms: list[str]) -> tuple[tuple[int, int], ...]:
+def _spans(text: str, forms: list[str]) -> tuple[tuple[int, int], ...]:
     """Where the forms stand in the text, in order; none if one is missing."""
     spans, end = [], 0
     for form in forms:

@@ -14,7 +14,7 @@ from ullgram.corpus.catalogue import corpus_paths
 from ullgram.corpus.formats import PARSE_FORMATS, Format, format_of, parses_in
 from ullgram.corpus.layout import plain_passages
 from ullgram.corpus.outputs import has_output_name, is_output
-from ullgram.corpus.passage import Layout, LeftOut, Passage, describe_left_out
+from ullgram.corpus.passage import Layout, LeftOut, Passage, count_lines, describe_left_out
 from ullgram.corpus.sentence import Sentence
 from ullgram.corpus.tables import records_passage, table_passage
 from ullgram.corpus.tokeniser import INVISIBLE
@@ -64,7 +64,7 @@ def read_documents(
     What ullgram wrote is passed over in a folder, and refused if it is named.
     """
     reading = reading or Reading()
-    names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    names = listed(inputs)
     files, left_out = corpus_paths(names), LeftOut()
     # No bar stands open while a caller looks at the first file alone.
     for file in chain(files[:1], track(files[1:], "Reading")):
@@ -78,6 +78,10 @@ def read_documents(
         left_out += document.left_out
         yield document
     tell_left_out(name_of(names), left_out)
+
+
+def listed(inputs: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    return [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
 
 
 def name_of(names: Sequence[StrPath]) -> str:
@@ -102,8 +106,7 @@ def document_of(text: str, path: StrPath, reading: Reading) -> Document:
         bad = [x for x in lines if x.expectation is Expectation.FAILS]
         document.passages = [Passage.of(good, "lines")]
         document.starred = [Sentence(x.text, line=x.line) for x in bad]
-        filled = sum(bool(line.strip()) for line in text.split("\n"))
-        document.left_out["comment and command lines"] = filled - len(lines)
+        document.left_out["comment and command lines"] = count_lines(text) - len(lines)
     else:
         document.passages = _passages(form, _visible(text), path, reading, document.left_out)
     document.passages = [passage for passage in document.passages if passage.lines]

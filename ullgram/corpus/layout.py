@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"#(?!\w)")  # not #MeToo or #1
 _ITEM = re.compile(r"(?:[-*+•]|\(?\d{1,9}[.):]|\[\d{1,9}\]|(?P<bare>\d{1,12}))\s+(?=\S)")
 _BROKEN_WORD = re.compile(r"\w-$")
 
-Numbered = list[tuple[int, str]]
+Lines = list[tuple[int, str]]  # each with its number
 
 
 def plain_passages(text: str, layout: Layout, left_out: LeftOut) -> list[Passage]:
@@ -37,14 +37,14 @@ def plain_passages(text: str, layout: Layout, left_out: LeftOut) -> list[Passage
     return [_passage(_without_comments(part, left_out), layout) for part in numbered]
 
 
-def unwrapped(numbered: Numbered) -> Numbered | None:
+def unwrapped(numbered: Lines) -> Lines | None:
     """The paragraphs of hard-wrapped lines, or None if the lines are not wrapped."""
     numbered = _single_spaced(numbered)
     width = _wrap_width([line for _, line in numbered[:SAMPLED_LINES]])
     return list(_paragraphs(numbered, width)) if width else None
 
 
-def _passage(numbered: Numbered, layout: Layout) -> Passage:
+def _passage(numbered: Lines, layout: Layout) -> Passage:
     if layout == "tokens":
         return Passage.of(numbered, layout)
     if _is_list([line for _, line in numbered[:SAMPLED_LINES] if line]):
@@ -54,7 +54,7 @@ def _passage(numbered: Numbered, layout: Layout) -> Passage:
     return Passage.of(numbered, layout)
 
 
-def _without_comments(numbered: Numbered, left_out: LeftOut) -> Numbered:
+def _without_comments(numbered: Lines, left_out: LeftOut) -> Lines:
     comments = {number for number, line in numbered if line[:1] == "#" and _COMMENT.match(line)}
     left_out["comment lines"] += len(comments)
     return [(n, "" if n in comments else line) for n, line in numbered] if comments else numbered
@@ -77,7 +77,7 @@ def _without_marker(line: str) -> str:
     return line[item.end() :] if (item := _ITEM.match(line)) else line
 
 
-def _single_spaced(numbered: Numbered) -> Numbered:
+def _single_spaced(numbered: Lines) -> Lines:
     """Where a blank line follows every line, only a second one parts paragraphs."""
     top = [line for _, line in numbered[:SAMPLED_LINES]]
     if sum(all(pair) for pair in pairwise(top)) > 0.02 * len(top):
@@ -85,7 +85,7 @@ def _single_spaced(numbered: Numbered) -> Numbered:
     return [now for before, now in pairwise([(0, ""), *numbered]) if now[1] or not before[1]]
 
 
-def _paragraphs(numbered: Numbered, width: int) -> Iterator[tuple[int, str]]:
+def _paragraphs(numbered: Lines, width: int) -> Iterator[tuple[int, str]]:
     first, parts, previous = 0, list[str](), ""
     for number, line in [*numbered, (0, "")]:
         if previous and line and _runs_on(previous, line, width):

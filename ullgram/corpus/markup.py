@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from itertools import pairwise
 
-from ullgram.corpus.layout import Numbered
-from ullgram.corpus.passage import LeftOut
+from ullgram.corpus.layout import Lines
+from ullgram.corpus.passage import LeftOut, count_lines
 from ullgram.errors import InputError
 from ullgram.files import StrPath
 
@@ -28,7 +28,7 @@ _CHAT_ENDING = re.compile(r'\+[/"!.]*([.?])')  # as in +... for trailing off
 class _Paragraphs(HTMLParser):
     def __init__(self, left_out: LeftOut) -> None:
         super().__init__()
-        self.found: Numbered = []
+        self.found: Lines = []
         self._left_out = left_out
         self._parts: list[str] = []
         self._line = 0
@@ -56,13 +56,13 @@ class _Paragraphs(HTMLParser):
     def end_paragraph(self) -> None:
         text = "".join(self._parts)
         if self._outside_prose:
-            self._left_out[NOT_PROSE] += _count_lines(text)
+            self._left_out[NOT_PROSE] += count_lines(text)
         elif self._line:
             self.found.append((self._line, " ".join(text.split())))
         self._parts, self._line = [], 0
 
 
-def html_paragraphs(text: str, left_out: LeftOut) -> Numbered:
+def html_paragraphs(text: str, left_out: LeftOut) -> Lines:
     parser = _Paragraphs(left_out)
     parser.feed(text)
     parser.close()
@@ -85,7 +85,7 @@ def markdown_lines(text: str, left_out: LeftOut) -> Iterator[tuple[int, str]]:
                 if child.type not in ("image", "html_inline")
             )
             yield from enumerate([*"".join(parts).split("\n"), ""], token.map[0] + 1)
-    left_out[NOT_PROSE] += _count_lines(text) - kept
+    left_out[NOT_PROSE] += count_lines(text) - kept
 
 
 def wiki_paragraphs(text: str, left_out: LeftOut) -> Iterator[tuple[int, str]]:
@@ -119,7 +119,3 @@ def chat_utterances(text: str, path: StrPath, left_out: LeftOut) -> Iterator[tup
             yield number, _CHAT_ENDING.sub(r"\1", " ".join(words))
         else:
             left_out["lines without words"] += 1
-
-
-def _count_lines(text: str) -> int:
-    return sum(bool(line.strip()) for line in text.split("\n"))

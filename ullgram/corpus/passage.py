@@ -25,6 +25,11 @@ class Passage:
         return cls([line for line, _ in kept], [text for _, text in kept], layout)
 
 
+def count_lines(text: str) -> int:
+    """Blank ones aside."""
+    return sum(bool(line.strip()) for line in text.split("\n"))
+
+
 def describe_left_out(left_out: LeftOut) -> str:
     """Such as `left out 6 comment lines, 1 header line`; empty if nothing was."""
     parts = [

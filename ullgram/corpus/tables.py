@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ullgram.corpus.layout import NEARLY_ALL, Numbered, unwrapped
+from ullgram.corpus.layout import NEARLY_ALL, Lines, unwrapped
 from ullgram.corpus.passage import Layout, LeftOut, Passage
 from ullgram.corpus.tokeniser import STOPS
 from ullgram.errors import InputError
@@ -116,7 +116,7 @@ def _tabbed_rows(text: str) -> list[Row]:
     return [(n, [x.strip() for x in line.split("\t")]) for n, line in lines if line.strip()]
 
 
-def _unquoted(cells: Numbered) -> Numbered:
+def _unquoted(cells: Lines) -> Lines:
     """Quotes are text, as in Leipzig's and Tatoeba's files, unless all are as a spreadsheet's."""
     quoted = [cell for _, cell in cells if '"' in cell]
     if not all(map(_QUOTED_CELL.fullmatch, quoted)):
@@ -205,7 +205,7 @@ def _choose(
     raise InputError(f"{fault}; name the column or field to read with --column ({choices})", path)
 
 
-def _passage(cells: Numbered, layout: Layout, left_out: LeftOut) -> Passage:
+def _passage(cells: Lines, layout: Layout, left_out: LeftOut) -> Passage:
     left_out["lines without text"] += sum(not cell.strip() for _, cell in cells)
     paragraphs = []
     for line, cell in cells:

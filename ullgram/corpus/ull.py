@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ullgram.corpus.passage import count_lines
 from ullgram.corpus.sentence import WALL, Link, Sentence, spaced_spans
 from ullgram.corpus.tokeniser import fold_quotes
 from ullgram.errors import InputError
@@ -14,17 +15,15 @@ WALL_WORD = "###LEFT-WALL###"
 _WALL_WORDS = (WALL_WORD, "LEFT-WALL", "###left-wall###")
 _SENSE = re.compile(r"(\w[^@]*)(@[a-z])")
 _LINK_LINE = re.compile(r"^[ \t]*\d+[ \t]+(\S+)[ \t]+\d+[ \t]+(\S+)([ \t]+\S+)?[ \t]*$", re.M)
-_SNIFFED_CHARACTERS = 20_000
 
 
-def looks_like_ull(text: str) -> bool:
+def looks_like_ull(top: str) -> bool:
     """Whether most lines at the top are links: these files are often named `.txt`."""
-    top = text[:_SNIFFED_CHARACTERS]
-    return 2 * len(_LINK_LINE.findall(top)) >= sum(bool(x.strip()) for x in top.split("\n")) > 0
+    return 2 * len(_LINK_LINE.findall(top)) >= count_lines(top) > 0
 
 
 def read_ull(text: str, path: StrPath) -> Iterator[Sentence]:
-    block: _Block | None = None
+    block: _OpenSentence | None = None
     after_blank = True
     for number, line in enumerate(text.split("\n"), 1):
         fields = line.split()
@@ -37,7 +36,7 @@ def read_ull(text: str, path: StrPath) -> Iterator[Sentence]:
         elif after_blank or (block and block.links and not fields[0].isdecimal()):
             if block:
                 yield block.sentence()
-            block, after_blank = _Block(fields, number), False
+            block, after_blank = _OpenSentence(fields, number), False
         else:
             raise InputError(
                 "expected a link such as `1 dogs 2 bark`, or an empty line", path, number, 1, line
@@ -58,7 +57,7 @@ def format_ull(sentence: Sentence) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-class _Block:
+class _OpenSentence:
     """A sentence whose links are being read. Link lines must name its words."""
 
     def __init__(self, fields: list[str], line: int) -> None:
@@ -136,7 +135,7 @@ def _plain(word: str) -> str:
     return sense[1] if (sense := _SENSE.fullmatch(word)) else word
 
 
-def _link_fault(fields: list[str], block: _Block | None) -> str:
+def _link_fault(fields: list[str], block: _OpenSentence | None) -> str:
     if block is None:
         return "a link before any sentence"
     if int(fields[0]) == int(fields[2]):

@@ -1,13 +1,19 @@
 """What a run learns from: text, parses or a saved matrix, read only when a stage wants it."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
 from ullgram.cache import digest
 from ullgram.corpus.arrays import Corpus, Parses
-from ullgram.corpus.documents import Document, Reading, name_of, read_documents, tell_left_out
+from ullgram.corpus.documents import (
+    Document,
+    Reading,
+    listed,
+    name_of,
+    read_documents,
+    tell_left_out,
+)
 from ullgram.corpus.parse_arrays import parses_of
 from ullgram.corpus.passage import Layout, LeftOut
 from ullgram.corpus.scripts import refuse_unsegmented
@@ -41,7 +47,7 @@ class Source:
         self.left_out = LeftOut()  # complete once `data` has been read
         self._given: Data | None = None
         if not isinstance(inputs, Corpus | Parses | Sections):
-            names = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+            names = listed(inputs)
             matrices = [name for name in names if suffix_of(name) == MATRIX_SUFFIX]
             if not matrices:
                 self._open(names, Reading(encoding, layout, column))
