@@ -32,7 +32,7 @@ LONG_RUN = 10  # so many marks in a row are a rule or a leader, and one token
 LONGEST_CHUNK = 2000  # characters without a space; a longer run is left whole
 
 _RUN = f"{MARK}{{{LONG_RUN},}}"
-_NOTE = rf"\[[0-9]|(?<={MARK})[\{NOTE_SIGNS}]"
+_NOTE = rf"\[[0-9]|[\{NOTE_SIGNS}](?<={MARK}.)"
 _ONLY_MARKS_FOLLOW = f"(?={MARK}*(?:$|{INNER_MARK}))"
 _WILDCARD = r"\p{L}*\x5c\*$"  # link-generator needs its `\*` whole
 _SPACES = "\u200b\u2060"  # invisible, but link-parser splits at them
@@ -104,6 +104,8 @@ class Tokeniser:
 
     def split(self, text: str) -> list[str]:
         """The tokens of `text`, with quotes folded and letter case kept."""
+        if text.isalnum() and "ʼ" not in text:
+            return [text]
         tokens: list[str] = []
         for chunk in visible(text).translate(_FOLDED_AND_SPACED).split():
             if chunk.isalnum() or len(chunk) > LONGEST_CHUNK:
@@ -137,7 +139,8 @@ class Tokeniser:
             # An abbreviation's stop may instead begin an ellipsis.
             any_of(self.kept_spellings()) + r"(?!(?<=\.)\.\.)" + _ONLY_MARKS_FOLLOW,
             _RUN,
-            f".+?(?={_RUN}|{_NOTE})",
+            f".+?(?={_RUN})",
+            rf"(?=.+[\{NOTE_SIGNS}]).+?(?={_NOTE})",
             _WILDCARD,
             INNER_MARK,
             suffix,
