@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ullgram.evaluate import (
         ScoreSettings,
         compare_dictionaries,
+        diff_dictionaries,
         evaluate_dictionary,
         score_parses,
     )
@@ -34,6 +35,7 @@ __all__ = [
     "check_dictionary",
     "compare_dictionaries",
     "compile_grammar",
+    "diff_dictionaries",
     "evaluate_dictionary",
     "format_grammar",
     "format_result",

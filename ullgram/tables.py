@@ -28,6 +28,10 @@ class Signed(float):
     """A difference, shown with its sign."""
 
 
+class Chance(float):
+    """A p value, which is never shown as 0."""
+
+
 Cell = str | int | float | tuple[float, float] | None
 Form = Literal["text", "markdown", "latex"]
 
@@ -123,11 +127,17 @@ def show(cell: Cell) -> str:
             return f"{cell:.1%}"
         case Signed():
             return f"{cell:+.3f}"
+        case Chance() if cell < 0.001:
+            return "<0.001"
         case float():
             return f"{cell:.3f}"
         case (low, high):
             return f"[{show(low)}, {show(high)}]"
     return str(cell)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _escape_markdown(text: str) -> str:

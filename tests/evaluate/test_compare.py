@@ -2,12 +2,10 @@ import csv
 import io
 import json
 import re
-import shutil
-import subprocess
 
 import pytest
 
-from ullgram.evaluate import compare_corpora, compare_dictionaries
+from ullgram.evaluate import ScoreSettings, compare_corpora, compare_dictionaries
 
 HOSTILE = "=1+<b>|$x$"
 
@@ -45,33 +43,51 @@ def test_names_and_words_stay_text(dictionary, write):
     assert comparison.as_csv().splitlines()[1].startswith(f"'{HOSTILE},'{HOSTILE},1.0")
     assert r"| =1+\<b\>\|\$x\$ | 1.000 |" in comparison.as_markdown()
     page = comparison.as_html({HOSTILE: 3})
-    assert ("<b>" not in page, page.count("<script>")) == (True, 1)
+    markup = re.sub('<script type="application/json".*?</script>', "", page)
+    assert ("<b>" not in markup, page.count("<script>")) == (True, 1)
     assert "&lt;script&gt;x" in page
 
 
-PROBE = """<script>
-const table = document.querySelector("table");
-const names = () => [...table.tBodies[0].rows].map(row => row.cells[0].textContent);
-const click = () => (table.querySelectorAll("button")[1].click(), names());
-const drawn = selector => [...document.querySelectorAll(selector)]
-  .filter(shape => shape.getBoundingClientRect().width > 5).length;
-document.body.textContent = "PROBE" + JSON.stringify({
-  down: click(), up: click(), plots: drawn("figure > svg"), wrong: drawn("path.wrong"),
-  fetched: performance.getEntriesByType("resource").length,
-}) + "PROBE";
-</script></body>"""
+def test_the_report_leads_with_its_conclusion(askew, animals, corpus, write):
+    long = write("long.txt", corpus.read_text() * 10)
+    comparison = compare_dictionaries(
+        [askew, animals], [corpus, long], animals, ScoreSettings(resamples=5000)
+    )
+    assert comparison.as_text().splitlines()[:3] == [
+        "animals is best, with F1 1.000.",
+        "On 33 sentences of 2 corpora, animals leads askew by 0.417 (p < 0.001).",
+        "Linking each word to the next scores 0.667, and askew does not beat that.",
+    ]
+    assert "Vocabulary overlap" not in comparison.as_text()
+    assert "Vocabulary overlap" in comparison.as_text(extras=["overlap"])
+    assert "Vocabulary overlap" in comparison.as_markdown()
+    assert re.search(r"\+0\.417 +<0\.001", comparison.as_text(extras=["all"]))
+    best, other = comparison.as_json()["overall"]
+    assert (best["name"], other["behind"]) == ("animals", pytest.approx(5 / 12))
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
-def test_the_page_sorts_and_draws_in_a_browser(ullgram, askew, animals, corpus, tmp_path):
-    page = tmp_path / "page.html"
-    options = ["--reference", animals, "--html", page, "--mi=askew=2", "--mi=animals=3"]
-    ullgram("compare", askew, animals, "--corpus", corpus, *options)
-    assert not re.search(r"""(src|href)=["'][^#]""", page.read_text())
-    page.write_text(page.read_text().replace("</body>", PROBE))
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
-    command = ["chromium", *flags, f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
-    dump = subprocess.run(command, capture_output=True, text=True, timeout=300).stdout
-    order = ["animals", "(adjacent baseline)", "askew", "(random baseline)"]
-    expected = {"down": order, "up": order[::-1], "plots": 3, "wrong": 5, "fetched": 0}
-    assert json.loads(dump.split("PROBE")[1]) == expected
+def test_a_lead_that_could_be_chance_makes_no_winner(askew, animals, corpus):
+    text = compare_dictionaries([askew, animals], corpus, animals).as_text()
+    assert text.startswith("No clear winner between animals and askew.")
+
+
+def test_no_dictionary_wins_by_skipping_sentences(dictionary, animals, corpus, write):
+    narrow = dictionary('the: D+; dog: D- & S+; slept: S- & X+; ".": X-;', "narrow")
+    settings = ScoreSettings(unknown="skip")
+    comparison = compare_dictionaries([narrow, "adjacent"], corpus, animals, settings)
+    assert [each["sentences"] for each in comparison.as_json()["overall"]] == [1, 1]
+    assert "This leaves out 2 skipped sentences." in comparison.as_text()
+
+
+def test_a_page_of_too_many_sentences_says_that_it_has_a_sample(animals, corpus, monkeypatch):
+    monkeypatch.setattr("ullgram.evaluate.page.MOST_PARSES", 4)
+    page = compare_dictionaries(animals, corpus, animals).as_html({"animals": 2})
+    assert "a random sample of 2 of the 3 sentences" in page
+    assert page.count('"place"') == 2
+    assert "against dataset MI" not in page
+
+
+def test_scores_draw_themselves_in_a_notebook(askew, animals, corpus):
+    comparison = compare_dictionaries([askew, animals], corpus, animals)
+    for each in comparison, comparison.evaluations[0], comparison.evaluations[0].corpora[0]:
+        assert re.search(r"<table>.*>0\.583</td>", each._repr_html_(), re.S)

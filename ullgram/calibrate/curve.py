@@ -10,10 +10,21 @@ from matplotlib.figure import Figure
 
 from ullgram.calibrate.loop import Calibration
 from ullgram.calibrate.report import measured
-from ullgram.evaluate.plots import COLOURS, MARKERS, STYLE
+from ullgram.display.plots import COLOURS
 from ullgram.files import StrPath, replacing
 
 PLOTTED = {"Precision": "Language precision", "Recall": "Language recall", "Link F1": "Link F1"}
+MARKERS = "os^"
+STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ullgram",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+}
 
 
 def plot_learning_curve(calibration: Calibration, path: StrPath) -> None:

@@ -21,7 +21,7 @@ from ullgram.progress import showing_progress
 JOBS = {
     "Learn a grammar": ("demo", "learn", "sweep"),
     "Use a grammar": ("parse", "generate", "word"),
-    "Make and check dictionaries": ("compile", "import", "check"),
+    "Make and check dictionaries": ("compile", "import", "check", "diff"),
     "Score": ("evaluate", "score", "compare", "corpora"),
     "Test a learner on a known grammar": ("calibrate", "round-trip", "language"),
     "Look at word statistics": ("matrix", "wordspace"),
@@ -63,10 +63,19 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except UllgramError as error:
-            raise click.ClickException(str(error)) from None
+            raise _failure(str(error), ctx) from None
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from None
+            raise _failure(f"{place}{error.strerror or error}", ctx) from None
+
+
+class Trouble(click.ClickException):
+    exit_code = 2
+
+
+def _failure(message: str, ctx: click.Context) -> click.ClickException:
+    """As with the Unix tool, status 1 from `diff` can only mean a difference."""
+    return (Trouble if ctx.invoked_subcommand == "diff" else click.ClickException)(message)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 EXTRAS = ("types", "produced-types", "link-lengths", "sentence-lengths", "classes", "averages")
+COMPARISON_EXTRAS = (
+    *("scores", "dependencies", "sentences", "groups", "batch"),
+    *("corpora", "overlap", "coverage"),
+)
 
 
 def several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -44,8 +48,8 @@ def _bits(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict
         raise click.BadParameter("expected NAME=BITS") from None
 
 
-def _file_option(form: str, what: str) -> Callable[[Command], Command]:
-    """Puts the file in `context.meta["files"]`, for `_put_out`."""
+def file_option(form: str, what: str) -> Callable[[Command], Command]:
+    """Puts the file in `context.meta["files"]`, for `put_out`."""
 
     def note(context: click.Context, _: click.Parameter, path: str | None) -> None:
         files = context.meta.setdefault("files", {})
@@ -58,13 +62,19 @@ def _file_option(form: str, what: str) -> Callable[[Command], Command]:
     return click.option(f"--{form}", type=kind, callback=note, expose_value=False, help=about)
 
 
+def _show_option(*names: str) -> Callable[[Command], Command]:
+    kind = click.Choice([*names, "all"])
+    return click.option("--show", multiple=True, type=kind, help="Print more tables.")
+
+
 _table_options = several(
-    json_option, _file_option("markdown", "Markdown"), _file_option("latex", "LaTeX")
+    json_option, file_option("markdown", "Markdown"), file_option("latex", "LaTeX")
 )
 comparison_options = several(
     _table_options,
-    _file_option("csv", "CSV"),
-    _file_option("html", "a page with plots and diagrams"),
+    _show_option(*COMPARISON_EXTRAS, *EXTRAS),
+    file_option("csv", "CSV"),
+    file_option("html", "a page with plots and diagrams"),
     click.option(
         "--mi",
         multiple=True,
@@ -98,9 +108,7 @@ dictionary_options = several(
 )
 report_options = several(
     _table_options,
-    click.option(
-        "--show", multiple=True, type=click.Choice([*EXTRAS, "all"]), help="Print more tables."
-    ),
+    _show_option(*EXTRAS),
     click.option(
         "--worst",
         type=click.IntRange(min=0),
@@ -194,17 +202,21 @@ def print_evaluation(
     def render(form: Any) -> str:
         return format_evaluation(evaluation, show, worst, diagram_width(), form) + "\n"
 
-    _put_out(render, evaluation.as_json if as_json else None)
+    put_out(render, evaluation.as_json if as_json else None)
 
 
-def print_comparison(comparison: "Comparison", as_json: bool, mi: dict[str, float]) -> None:
-    def render(form: str) -> str:
-        return comparison.as_html(mi) if form == "html" else getattr(comparison, f"as_{form}")()
+def print_comparison(
+    comparison: "Comparison", as_json: bool, mi: dict[str, float], show: tuple[str, ...]
+) -> None:
+    def render(form: Any) -> str:
+        if form == "html":
+            return comparison.as_html(mi)
+        return comparison.as_csv() if form == "csv" else comparison.as_text(form, show)
 
-    _put_out(render, comparison.as_json if as_json else None)
+    put_out(render, comparison.as_json if as_json else None)
 
 
-def _put_out(render: Callable[[str], str], as_json: Callable[[], Any] | None) -> None:
+def put_out(render: Callable[[str], str], as_json: Callable[[], Any] | None) -> None:
     """Write each form that an option asked for, and print text unless another is printed."""
     from ullgram.files import write_text
 

@@ -23,7 +23,9 @@ from ullgram.cli._scoring import (
 @score_options
 @parse_options
 @worker_options
-def command(corpora_only: bool, as_json: bool, mi: dict[str, float], **arguments: Any) -> None:
+def command(
+    corpora_only: bool, as_json: bool, mi: dict[str, float], show: tuple[str, ...], **arguments: Any
+) -> None:
     """Score each DICT on each corpus, and test the others against the first.
 
     DICT and the corpora are as for `evaluate`. Without DICT, compare the corpora alone.
@@ -35,4 +37,4 @@ def command(corpora_only: bool, as_json: bool, mi: dict[str, float], **arguments
         comparison = compare_corpora(**{name: arguments[name] for name in wanted})
     else:
         comparison = compare_dictionaries(**arguments)
-    print_comparison(comparison, as_json, mi)
+    print_comparison(comparison, as_json, mi, show)

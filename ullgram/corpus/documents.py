@@ -44,6 +44,7 @@ class Document:
     parses: Iterator[Sentence] | None = None
     starred: list[Sentence] | None = None  # in a `.batch` file, those that must not parse
     left_out: LeftOut = field(default_factory=LeftOut)
+    expectations: dict[int, Expectation] = field(default_factory=dict)  # of a `.batch` file's lines
 
     @property
     def is_empty(self) -> bool:
@@ -106,6 +107,7 @@ def document_of(text: str, path: StrPath, reading: Reading) -> Document:
         bad = [x for x in lines if x.expectation is Expectation.FAILS]
         document.passages = [Passage.of(good, "lines")]
         document.starred = [Sentence(x.text, line=x.line) for x in bad]
+        document.expectations = {x.line: x.expectation for x in lines}
         document.left_out["comment and command lines"] = count_lines(text) - len(lines)
     else:
         document.passages = _passages(form, _visible(text), path, reading, document.left_out)

@@ -2,8 +2,14 @@
 
 from ullgram.evaluate.comparison import Comparison, compare_corpora, compare_dictionaries
 from ullgram.evaluate.corpora import EvaluationCorpus, load_corpus
-from ullgram.evaluate.evaluation import Evaluation, evaluate_dictionary, score_parses
-from ullgram.evaluate.report import evaluation_tables, format_evaluation
+from ullgram.evaluate.diff import Diff, diff_dictionaries
+from ullgram.evaluate.evaluation import (
+    Evaluation,
+    evaluate_dictionary,
+    evaluation_tables,
+    format_evaluation,
+    score_parses,
+)
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings
 from ullgram.evaluate.statistics import Counts
@@ -12,11 +18,13 @@ __all__ = [
     "Comparison",
     "CorpusScore",
     "Counts",
+    "Diff",
     "Evaluation",
     "EvaluationCorpus",
     "ScoreSettings",
     "compare_corpora",
     "compare_dictionaries",
+    "diff_dictionaries",
     "evaluate_dictionary",
     "evaluation_tables",
     "format_evaluation",

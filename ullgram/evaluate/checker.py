@@ -6,8 +6,7 @@ from typing import Any
 from ullgram.corpus.batch import Expectation
 from ullgram.corpus.sentence import WALL, Link, Sentence
 from ullgram.evaluate.engines import has_library
-from ullgram.evaluate.evaluation import evaluate_dictionary
-from ullgram.evaluate.report import format_evaluation
+from ullgram.evaluate.evaluation import evaluate_dictionary, format_evaluation
 from ullgram.evaluate.settings import link_type
 from ullgram.files import StrPath
 from ullgram.linkparser import ParseResult, ParseSettings, format_result

@@ -1,6 +1,6 @@
 """Dictionaries by corpora, and corpora with each other."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -31,18 +31,32 @@ from ullgram.evaluate.report import (
     MakeTable,
     attachments_table,
     batch_table,
+    chosen_tables,
     groups_table,
-    scores_table,
     sentences_table,
+    types_table,
 )
-from ullgram.evaluate.scores import CorpusScore
+from ullgram.evaluate.scores import CorpusScore, scores_table
 from ullgram.evaluate.settings import ScoreSettings
+from ullgram.evaluate.standing import Standing, joined
 from ullgram.evaluate.statistics import PairedTest, paired_test
 from ullgram.files import StrPath
 from ullgram.linkparser import ParseSettings
-from ullgram.tables import Cell, Form, Signed, Table, filled, format_tables
+from ullgram.tables import Cell, Chance, Form, Signed, Table, filled, format_tables
 
 Dictionaries = StrPath | Sequence[StrPath]
+
+WIDEST_TABLE = 6  # with more corpora than this, the table of F1 has a row for each
+PROFILE_TABLES = {"corpora": sizes_table, "overlap": overlap_table, "coverage": coverage_table}
+STACKED_TABLES: dict[str, MakeTable] = {
+    "dependencies": attachments_table,
+    "sentences": sentences_table,
+    "groups": groups_table,
+    "batch": batch_table,
+    **EXTRA_TABLES,
+}
+MORE_TABLES = ("scores", *STACKED_TABLES, "types", *PROFILE_TABLES)
+USUAL = tuple(name for name in MORE_TABLES if name not in ("types", *EXTRA_TABLES))
 
 
 @dataclass
@@ -67,15 +81,26 @@ class Comparison:
         signatures = dict.fromkeys(evaluation.signature for evaluation in self.evaluations)
         return list(signatures) or [f"ullgram:{__version__}|corpora-only:yes"]
 
-    def tables(self) -> list[Table]:
-        tables = []
-        if self.evaluations:
-            tables = [self.f1_table(), self.scores_table()]
-            tables += map(
-                self.stacked, (attachments_table, sentences_table, groups_table, batch_table)
-            )
-        tables += (make(self.profiles) for make in (sizes_table, overlap_table, coverage_table))
-        return filled(tables)
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing(self.evaluations)
+
+    def tables(self, extras: Collection[str] = USUAL) -> list[Table]:
+        """The main tables, and those that `extras` names: keys of `MORE_TABLES`, or `all`."""
+        names = chosen_tables(extras, MORE_TABLES)
+        if not self.evaluations:
+            return filled(make(self.profiles) for make in PROFILE_TABLES.values())
+        return filled([self.standing.table(), self.f1_table(), *map(self._table, names)])
+
+    def _table(self, name: str) -> Table:
+        if name in PROFILE_TABLES:
+            return PROFILE_TABLES[name](self.profiles)
+        if name in STACKED_TABLES:
+            return self.stacked(STACKED_TABLES[name])
+        if name == "scores":
+            return self.scores_table()
+        table = types_table([joined(each.name, each.corpora) for each in self.evaluations])
+        return replace(table, title=f"{table.title}, over all corpora")
 
     def f1_table(self) -> Table:
         scores = self.evaluations[0].corpora
@@ -86,6 +111,9 @@ class Comparison:
                 table.rows.append([f"{each.name} (built-in parser)", *beside])
         for name in scores[0].baselines:
             table.rows.append([f"({name} baseline)", *(s.baselines[name].f1 for s in scores)])
+        if len(scores) > max(WIDEST_TABLE, len(table.rows)):
+            heads, *rows = map(list, zip(table.columns, *table.rows, strict=True))
+            return Table("F1", ["Corpus", *heads[1:]], rows)
         return table
 
     def scores_table(self) -> Table:
@@ -94,7 +122,7 @@ class Comparison:
             table.columns = [*table.columns, "Gain", "p"]
             for row, (name, score) in zip(table.rows, self._cells(), strict=True):
                 test = self.tests.get((name, score.name))
-                row += [Signed(test.difference), test.p_value] if test else [None, None]
+                row += [Signed(test.difference), Chance(test.p_value)] if test else [None, None]
             first = self.evaluations[0].name
             table.note += f"\nGain: in F1 over {first}. p: from a paired randomisation test."
         return table
@@ -111,8 +139,24 @@ class Comparison:
             first.title, ["Dictionary", *first.columns], rows, "\n".join(notes), first.optional
         )
 
-    def as_text(self, form: Form = "text") -> str:
-        return format_tables(self.tables(), form, [f"Signature: {s}" for s in self.signatures])
+    def as_text(self, form: Form = "text", extras: Collection[str] = ()) -> str:
+        """Plain text has the conclusion, the main tables and `extras`; a document has more."""
+        signatures = [f"Signature: {each}" for each in self.signatures]
+        if form != "text" or not self.evaluations:
+            extras = [extras] if isinstance(extras, str) else extras
+            return format_tables(self.tables([*USUAL, *extras]), form, signatures)
+        headline, *lines = self.standing.conclusion()
+        hint = (
+            [] if extras else ["`--show all` prints every table; `--html FILE` shows the errors."]
+        )
+        tables = format_tables(self.tables(extras), form, ["\n".join([*hint, *signatures])])
+        return "\n".join([f"{headline}.", *lines, "", tables])
+
+    def _repr_html_(self) -> str:
+        from ullgram.display.pages import notebook_html
+
+        lead = self.standing.conclusion() if self.evaluations else []
+        return notebook_html(lead, self.tables(()), notes=self.signatures)
 
     def as_markdown(self) -> str:
         return self.as_text("markdown")
@@ -134,6 +178,7 @@ class Comparison:
     def as_json(self) -> dict[str, Any]:
         return {
             "dictionaries": [evaluation.as_json() for evaluation in self.evaluations],
+            "overall": self.standing.as_json() if self.evaluations else [],
             "tests": [
                 {"first": self.evaluations[0].name, "second": name, "corpus": corpus}
                 | test._asdict()
@@ -147,20 +192,22 @@ class Comparison:
     def as_html(self, mutual_information: Mapping[str, float] | None = None) -> str:
         """One self-contained page. `mutual_information` adds to what grammars record."""
         from ullgram.evaluate.information import dataset_information  # loads scipy
-        from ullgram.evaluate.page import render_page  # loads matplotlib
+        from ullgram.evaluate.page import render_page
 
         given = dict(mutual_information or {})
         if strangers := given.keys() - {each.name for each in self.evaluations}:
             raise UllgramError(f"MI is given for {min(strangers)}, which is not being compared")
-        recorded = {
-            name: bits
-            for name, dictionary in self.dictionaries.items()
-            if self.evaluations and (bits := dataset_information(dictionary)) is not None
-        }
-        details = list(map(self.stacked, EXTRA_TABLES.values())) if self.evaluations else []
-        return render_page(
-            self.evaluations, self.tables(), details, self.signatures, recorded | given
-        )
+        # It takes a while to work out, and one point makes no plot.
+        unknown = {name: each for name, each in self.dictionaries.items() if name not in given}
+        for name, each in unknown.items() if len(given) + len(unknown) > 1 else ():
+            if self.evaluations and (bits := dataset_information(each)) is not None:
+                given[name] = bits
+        tables = self.tables(())
+        if self.evaluations:
+            tables = filled(self._table(name) for name in MORE_TABLES if name != "types")
+        footer = [f"Tested: {each.label}" for each in self.evaluations]
+        footer += (f"Signature: {each}" for each in self.signatures)
+        return render_page(self.standing, tables, footer, given)
 
     def _cells(self) -> Iterator[tuple[str, CorpusScore]]:
         return ((each.name, score) for each in self.evaluations for score in each.corpora)

@@ -9,6 +9,7 @@ from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 
+from ullgram.corpus.batch import Expectation
 from ullgram.corpus.catalogue import expand_groups, is_hidden_name
 from ullgram.corpus.documents import Document, Reading, name_of, read_documents
 from ullgram.corpus.passage import Layout, LeftOut
@@ -23,6 +24,8 @@ from ullgram.names import is_path
 
 __all__ = ["Corpora", "EvaluationCorpus", "Layout", "load_corpora", "load_corpus", "short_names"]
 
+Place = tuple[str, int]  # file and line
+
 
 @dataclass
 class EvaluationCorpus:
@@ -31,16 +34,23 @@ class EvaluationCorpus:
     paths: list[str] = field(default_factory=list)  # the file of each sentence
     starred: list[Sentence] | None = None  # in a `.batch` file, those that must not parse
     starred_places: list[int] = field(default_factory=list)  # the sentence each stands before
+    starred_paths: list[str] = field(default_factory=list)
+    expectations: dict[Place, Expectation] = field(default_factory=dict)  # of `.batch` lines
     has_parses: bool = False
     is_prose: bool = False  # its sentences are not its lines
     left_out: LeftOut = field(default_factory=LeftOut)
 
     def with_starred(self) -> list[Sentence]:
-        """Every sentence, in the order of the files."""
-        starred = zip(self.starred_places, self.starred or (), strict=True)
-        return [each for _, each in merge(starred, enumerate(self.sentences), key=itemgetter(0))]
+        return [sentence for sentence, _ in self.placed()]
 
-    def place(self, index: int) -> tuple[str, int]:
+    def placed(self) -> list[tuple[Sentence, Place]]:
+        """Every sentence, starred or not, in the order of the files."""
+        stars = zip(self.starred_places, self.starred or (), self.starred_paths, strict=True)
+        starred = ((at, each, (path, each.line)) for at, each, path in stars)
+        others = ((at, each, self.place(at)) for at, each in enumerate(self.sentences))
+        return [each[1:] for each in merge(starred, others, key=itemgetter(0))]
+
+    def place(self, index: int) -> Place:
         return self.paths[index] if self.paths else self.name, self.sentences[index].line
 
 
@@ -74,6 +84,9 @@ def load_corpus(
         if document.starred is not None:
             corpus.starred = (corpus.starred or []) + document.starred
             corpus.starred_places += [len(corpus.sentences) + n for n in _places(document)]
+            corpus.starred_paths += [str(document.path)] * len(document.starred)
+            for line, expectation in document.expectations.items():
+                corpus.expectations[str(document.path), line] = expectation
         corpus.sentences += sentences
         corpus.paths += [str(document.path)] * len(sentences)
         corpus.left_out += document.left_out

@@ -33,7 +33,7 @@ def engines_for(
         parsing = replace(parsing, engine="link-parser")
     builtin = replace(parsing, engine="builtin", linkage_limit=LINKAGE_LIMIT, cost_limit=None)
     engine = engine_for(dictionary, parsing)
-    if parsing.engine or parsing.exact or not grammar_behind(dictionary):
+    if parsing.engine or not grammar_behind(dictionary):
         return [replace(parsing, engine=engine)]
     if engine == "builtin" and not has_library():
         remark("Link Grammar is not installed, so these are the built-in parser's scores.")

@@ -1,7 +1,7 @@
 """Scoring a dictionary on corpora, or one parse file against another."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -27,6 +27,7 @@ from ullgram.evaluate.references import (
     place_of,
     references_for,
 )
+from ullgram.evaluate.report import both_diagrams, tables_of
 from ullgram.evaluate.scores import CorpusScore
 from ullgram.evaluate.settings import ScoreSettings, signature
 from ullgram.files import StrPath
@@ -36,6 +37,8 @@ from ullgram.linkparser import (
     library_version,
 )
 from ullgram.names import is_path
+from ullgram.settings import Count, convert
+from ullgram.tables import Form, Table, format_tables
 
 DEFAULT_SETTINGS, DEFAULT_PARSING = ScoreSettings(), ParseSettings()
 
@@ -54,6 +57,34 @@ class Evaluation:
     def as_json(self) -> dict[str, Any]:
         corpora = [corpus.as_json() for corpus in self.corpora]
         return {"name": self.label, "signature": self.signature, "corpora": corpora}
+
+    def _repr_html_(self) -> str:
+        from ullgram.display.pages import notebook_html
+
+        return notebook_html(tables=evaluation_tables(self), notes=[self._footer])
+
+    @property
+    def _footer(self) -> str:
+        return f"Tested: {self.label}\nSignature: {self.signature}"
+
+
+def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> list[Table]:
+    return tables_of(evaluation.corpora, extras)
+
+
+def format_evaluation(
+    evaluation: Evaluation,
+    extras: Collection[str] = (),
+    worst: int = 0,
+    width: int | None = None,
+    form: Form = "text",
+) -> str:
+    """The tables, then (in text) each corpus's `worst` sentences, then the signature."""
+    worst = convert(worst, Count, "worst") if form == "text" else 0
+    shown = [each for score in evaluation.corpora for each in score.worst(worst)]
+    footer = [both_diagrams(each, evaluation.name, width) for each in shown]
+    footer += [evaluation._footer]
+    return format_tables(evaluation_tables(evaluation, extras), form, footer).rstrip()
 
 
 @gc_paused()

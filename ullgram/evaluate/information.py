@@ -22,7 +22,11 @@ def dataset_information(dictionary: StrPath) -> float | None:
     place = locate(dictionary)
     with suppress(OSError, UllgramError, ValueError):
         grammar = read_grammar(place / "grammar.ulg" if place.is_dir() else place)
-        return float(grammar.about["mi"]) if "mi" in grammar.about else sampled_information(grammar)
+        if "mi" in grammar.about:
+            return float(grammar.about["mi"])
+        # The estimate knows only factors that are listed whole.
+        if not any(c.parts or any(rule.under for rule in c.rules) for c in grammar.word_classes):
+            return sampled_information(grammar)
     return None
 
 

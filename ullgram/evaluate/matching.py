@@ -37,6 +37,11 @@ class ScoredSentence:
     expected: dict[Pair, str]
     counts: Counts
 
+    @property
+    def merit(self) -> float:
+        """Like F1, with one made-up match, so that sentences of two words are not the worst."""
+        return 2 * (self.counts.matched + 1) / (self.counts.produced + self.counts.expected + 2)
+
 
 def as_result(sentence: Sentence) -> ParseResult:
     """A parse from a file or a baseline, as though a parser had given it."""

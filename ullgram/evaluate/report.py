@@ -1,16 +1,15 @@
-"""An evaluation as tables."""
+"""Scores as tables."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ullgram.corpus.diagram import draw_diagram
-from ullgram.evaluate.evaluation import Evaluation
 from ullgram.evaluate.matching import ScoredSentence
-from ullgram.evaluate.scores import CorpusScore, Recall
+from ullgram.evaluate.scores import CorpusScore, Recall, scores_table
 from ullgram.evaluate.settings import UNLABELLED
 from ullgram.evaluate.statistics import Counts, share
-from ullgram.settings import Count, convert, unknown_name
-from ullgram.tables import Cell, Form, Percent, Table, filled, format_tables, show
+from ullgram.settings import unknown_name
+from ullgram.tables import Cell, Percent, Table, filled, show
 
 COMMON_TYPES = 12
 SHOWN_MATCHES = 3
@@ -18,18 +17,6 @@ COUNT_COLUMNS = ("P", "R", "F1", "Matched", "Produced", "Expected")
 
 Scores = list[CorpusScore]
 MakeTable = Callable[[Scores], Table]
-
-
-def scores_table(scores: Scores) -> Table:
-    columns = ["Corpus", "P", "R", "F1", "95% interval", "Built-in", "Adjacent", "Random"]
-    table = Table("Links, pooled", [*columns, *COUNT_COLUMNS[3:]], optional=["Built-in"])
-    for score in scores:
-        main: list[Cell] = [score.precision, score.recall, score.f1, score.intervals["f1"]]
-        main += [score.builtin.f1 if score.builtin else None]
-        main += [counts.f1 for counts in score.baselines.values()]
-        table.rows.append([score.name, *main, *score.counts])
-    table.note = "Adjacent, Random: F1 of linking each word to the next, and of a random tree."
-    return table
 
 
 def attachments_table(scores: Scores) -> Table:
@@ -145,39 +132,28 @@ EXTRA_TABLES: dict[str, MakeTable] = {
 }
 
 
-def evaluation_tables(evaluation: Evaluation, extras: Collection[str] = ()) -> list[Table]:
-    """The usual tables, and those in `extras`: `types`, a key of `EXTRA_TABLES`, or `all`."""
-    known = ["types", *EXTRA_TABLES, "all"]
+def chosen_tables(extras: Collection[str], known: Sequence[str]) -> list[str]:
+    """Those of `known` that are asked for, by name or with `all`."""
     extras = [extras] if isinstance(extras, str) else extras
-    if strangers := set(extras).difference(known):
-        raise unknown_name("table", min(strangers), known)
-    scores, everything = evaluation.corpora, "all" in extras
+    if strangers := set(extras).difference(known, ["all"]):
+        raise unknown_name("table", min(strangers), [*known, "all"])
+    return [name for name in known if name in extras or "all" in extras]
+
+
+def tables_of(scores: Scores, extras: Collection[str] = ()) -> list[Table]:
+    """The usual tables, and those in `extras`: `types`, a key of `EXTRA_TABLES`, or `all`."""
+    extras = chosen_tables(extras, ["types", *EXTRA_TABLES])
     tables = [
         make(scores) for make in (scores_table, attachments_table, sentences_table, batch_table)
     ]
     if any(set(score.by_type) - {UNLABELLED} for score in scores):
-        most = None if everything or "types" in extras else COMMON_TYPES
+        most = None if "types" in extras else COMMON_TYPES
         tables += [groups_table(scores), types_table(scores, most)]
-    tables += [make(scores) for name, make in EXTRA_TABLES.items() if everything or name in extras]
+    tables += [make(scores) for name, make in EXTRA_TABLES.items() if name in extras]
     return filled(tables)
 
 
-def format_evaluation(
-    evaluation: Evaluation,
-    extras: Collection[str] = (),
-    worst: int = 0,
-    width: int | None = None,
-    form: Form = "text",
-) -> str:
-    """The tables, then (in text) each corpus's `worst` sentences, then the signature."""
-    worst = convert(worst, Count, "worst") if form == "text" else 0
-    shown = [each for score in evaluation.corpora for each in score.worst(worst)]
-    footer = [_both_diagrams(each, evaluation.name, width) for each in shown]
-    footer += [f"Tested: {evaluation.label}\nSignature: {evaluation.signature}"]
-    return format_tables(evaluation_tables(evaluation, extras), form, footer).rstrip()
-
-
-def _both_diagrams(each: ScoredSentence, name: str, width: int | None) -> str:
+def both_diagrams(each: ScoredSentence, name: str, width: int | None) -> str:
     path, line = each.place
     return (
         f"{path}:{line}: F1 {show(each.counts.f1)}, {each.status}\n"

@@ -23,6 +23,7 @@ from ullgram.evaluate.statistics import (
     pooled,
     share,
 )
+from ullgram.tables import Cell, Table, filled
 
 LINK_LENGTHS = (1, 2, 3, 4, 5, 7, 11)  # where each range starts
 SENTENCE_LENGTHS = (1, 6, 11, 16, 21, 31, 41)
@@ -265,8 +266,12 @@ class CorpusScore:
     def worst(self, count: int) -> list[ScoredSentence]:
         """The sentences with the lowest F1; of equals, those with more links go first."""
         wrong = [each for each in self.scored if min(each.counts) != max(each.counts)]
-        # One made-up match keeps sentences of two words from filling the list.
-        return sorted(wrong, key=lambda s: (s.counts.matched + 1) / (sum(s.counts[1:]) + 2))[:count]
+        return sorted(wrong, key=lambda each: each.merit)[:count]
+
+    def _repr_html_(self) -> str:
+        from ullgram.display.pages import notebook_html
+
+        return notebook_html(tables=filled([scores_table([self])]))
 
     def as_json(self) -> dict[str, Any]:
         def table(rows: dict[str, Any], *properties: str) -> dict[str, Any]:
@@ -304,6 +309,20 @@ class CorpusScore:
             "judgements": _record(self.judgements, "accept_rate", "reject_rate"),
             "builtin": self.builtin and self.builtin.as_json(),
         }
+
+
+def scores_table(scores: list[CorpusScore]) -> Table:
+    columns = ["Corpus", "P", "R", "F1", "95% interval", "Built-in", "Adjacent", "Random"]
+    table = Table(
+        "Links, pooled", [*columns, "Matched", "Produced", "Expected"], optional=["Built-in"]
+    )
+    for score in scores:
+        main: list[Cell] = [score.precision, score.recall, score.f1, score.intervals["f1"]]
+        main += [score.builtin.f1 if score.builtin else None]
+        main += [counts.f1 for counts in score.baselines.values()]
+        table.rows.append([score.name, *main, *score.counts])
+    table.note = "Adjacent, Random: F1 of linking each word to the next, and of a random tree."
+    return table
 
 
 _MATCHED_PRODUCED_EXPECTED: Sequence[Callable[[ScoredSentence], Any]] = (

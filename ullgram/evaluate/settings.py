@@ -75,7 +75,7 @@ def signature(settings: ScoreSettings, parsing: ParseSettings | None = None, **m
     if parsing:
         cost_limit = "own" if parsing.cost_limit is None else parsing.cost_limit
         values |= {"limit": parsing.linkage_limit, "timeout": parsing.timeout}
-        values |= {"nulls": parsing.nulls, "cost_limit": cost_limit, "exact": parsing.exact}
+        values |= {"nulls": parsing.nulls, "cost_limit": cost_limit}
     values = {"ullgram": __version__} | more | values
     return "|".join(f"{name.replace('_', '-')}:{_spell(value)}" for name, value in values.items())
 

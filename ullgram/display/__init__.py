@@ -1,0 +1,1 @@
+"""Linkages, tables and plots as HTML, for whole pages and for notebooks."""
