@@ -13,8 +13,14 @@ from scipy.special import xlogy
 from ullgram.learn.classes.affixes import Affixes
 from ullgram.learn.classes.context_kernel import forward_backward
 from ullgram.learn.classes.exchange import cluster_bigrams
-from ullgram.learn.parsers.valence.compounds import Compounds
-from ullgram.learn.parsers.valence.kernels import LANES, Model, add_expected_counts, decode
+from ullgram.learn.parsers.valence.posteriors import (
+    LANES,
+    REVERSED_WORTH,
+    Choices,
+    Model,
+    posteriors,
+    safest_trees,
+)
 
 TAGS = 4
 seeds = st.integers(0, 2**32)
@@ -35,7 +41,7 @@ def is_projective_tree(heads):
 @cache
 def trees(words):
     candidates = ((0, *heads) for heads in product(range(words + 1), repeat=words))
-    return list(filter(is_projective_tree, candidates))
+    return [heads for heads in candidates if heads[1:].count(0) == 1 and is_projective_tree(heads)]
 
 
 def events(tags, heads):
@@ -47,68 +53,50 @@ def events(tags, heads):
             yield 0, head, [token for token in reversed(dependents) if token < head]
 
 
-def posteriors(tags, model):
+def weighed_trees(tags, links, childless, model):
     weights = []
     for heads in trees(len(tags) - 1):
         weight = 1.0
         for side, head, dependents in events(tags, heads):
             weight *= float(model.stop[side, tags[head], int(bool(dependents))])
+            weight *= 1.0 if dependents else float(childless[head, side])
             for order, token in enumerate(dependents):
                 weight *= float(model.attach[side, tags[head], tags[token], min(order, 1)])
-                weight *= float(model.by_length[abs(token - head)])
+                weight *= float(links[head, token])
         weights.append(weight)
     return zip(trees(len(tags) - 1), np.array(weights) / sum(weights), strict=True)
 
 
-def random_case(seed, words, phrases):
-    random = np.random.default_rng(seed)
-    shapes = (2, TAGS, TAGS, 2), (2, TAGS, 2), words + 1
-    model = Model(*(random.uniform(0.05, 1, shape).astype(np.float32) for shape in shapes))
-    return random.integers(0, TAGS, (phrases, words + 1), np.uint16), model
-
-
-@pytest.mark.parametrize(("words", "count"), [(1, 3), (2, LANES + 3), (3, 5), (4, 4), (5, 2)])
-def test_expected_counts(words, count):
-    phrases, model = random_case(words, words, count)
-    links, childless = np.zeros(model.attach.shape), np.zeros((2, TAGS))
-    for tags in phrases:
-        for heads, probability in posteriors(tags, model):
+@pytest.mark.parametrize(("words", "runs"), [(1, 3), (2, LANES + 3), (3, 5), (4, 4), (5, 2)])
+def test_posteriors_and_expected_counts(words, runs):
+    random, size = np.random.default_rng(words), words + 1
+    shapes = (2, TAGS, TAGS, 2), (2, TAGS, 2), (runs, size, size), (runs, size, 2)
+    tables = [random.uniform(0.05, 1, shape).astype(np.float32) for shape in shapes]
+    model, guide = Model(*tables[:2]), Choices(*tables[2:])
+    all_tags = random.integers(0, TAGS, (runs, size), np.uint16)
+    attach, stop, links, childless = map(np.zeros, shapes)
+    for run, tags in enumerate(all_tags):
+        for heads, chance in weighed_trees(tags, guide.links[run], guide.childless[run], model):
             for side, head, dependents in events(tags, heads):
-                childless[side, tags[head]] += probability * (not dependents)
+                stop[side, tags[head], int(bool(dependents))] += chance
+                childless[run, head, side] += chance * (not dependents)
                 for order, token in enumerate(dependents):
-                    links[side, tags[head], tags[token], min(order, 1)] += probability
-    found = np.zeros(links.shape, np.float32), np.zeros(childless.shape, np.float32)
-    add_expected_counts(phrases, model, *found)
-    np.testing.assert_allclose(found[0], links, atol=1e-4)
-    np.testing.assert_allclose(found[1], childless, atol=1e-4)
+                    attach[side, tags[head], tags[token], min(order, 1)] += chance
+                    links[run, head, token] += chance
+    counts = Model.filled(TAGS, 0)
+    found = posteriors(all_tags, guide, model, counts)
+    for table, expected in zip((*counts, *found), (attach, stop, links, childless), strict=True):
+        np.testing.assert_allclose(table, expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(("words", "count"), [(1, 1), (3, LANES + 3), (5, 4)])
-def test_decoding_finds_the_tree_with_the_most_expected_links(words, count):
-    phrases, model = random_case(words, words, count)
+@pytest.mark.parametrize(("words", "runs"), [(1, 1), (3, LANES + 3), (5, 4)])
+def test_decoding_finds_the_tree_with_the_most_expected_links(words, runs):
+    chances = np.random.default_rng(words).random((runs, words + 1, words + 1), np.float32)
     tokens = np.arange(1, words + 1)
-    for tags, found in zip(phrases, decode(phrases, model), strict=True):
-        linked = np.zeros((words + 1, words + 1))
-        for heads, probability in posteriors(tags, model):
-            linked[tokens, heads[1:]] += probability
-        totals = {heads: (linked + linked.T)[tokens, heads[1:]].sum() for heads in trees(words)}
-        assert totals[tuple(found)] == pytest.approx(max(totals.values()))
-
-
-@given(seeds, st.booleans())
-def test_regrouping_compounds_leaves_projective_trees(seed, mirrored):
-    random = np.random.default_rng(seed)
-    heads = np.array(trees(5), np.int16)
-    phrases = random.integers(0, TAGS, heads.shape, np.uint16)
-    regrouped = Compounds(mirrored, *(random.random((3, TAGS)) < 0.6)).regroup(phrases, heads)
-    assert set(map(tuple, regrouped.tolist())) <= set(trees(5))
-
-
-def test_a_compound_is_headed_by_its_last_word():
-    compounds = Compounds(False, *np.array([[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]], bool))
-    read_the_morning_paper = np.array([[0, 3, 1, 2, 2]], np.uint16)
-    chained = np.array([[0, 0, 3, 1, 3]], np.int16)
-    assert compounds.regroup(read_the_morning_paper, chained).tolist() == [[0, 0, 4, 4, 1]]
+    for links, found in zip(chances, safest_trees(chances), strict=True):
+        worth = links + REVERSED_WORTH * links.T
+        totals = {heads: worth[heads[1:], tokens].sum() for heads in trees(words)}
+        assert totals[0, *found] == pytest.approx(max(totals.values()))
 
 
 @given(seeds)

@@ -16,6 +16,9 @@ from ullgram.learn.parsers.prior import PriorSettings, prior_parses
 from ullgram.learn.parsers.prior.network import SHIPPED, Prior
 from ullgram.learn.parsers.prior.pairs import pair_traits
 from ullgram.learn.parsers.prior.traits import class_views, measure_traits
+from ullgram.learn.parsers.valence.em import Training
+from ullgram.learn.parsers.valence.linking import parse_with_guide
+from ullgram.learn.parsers.valence.posteriors import Choices
 from ullgram.learn.parsers.valence.words import LONGEST_RUN, Words
 
 ODD_SENTENCES = [
@@ -182,3 +185,20 @@ def test_endings_gather_words_whose_neighbours_say_little():
         return sum(np.bincount(classes[members]).max() for members in of_case) / 120
 
     assert together() > 0.97 > together(spelling=0)
+
+
+def test_where_marks_hang():
+    words = "( so ) , if so , dogs ( old ) , bark , loudly ! )".split()  # noqa: SIM905
+    links = {2: 13, 5: 13, 6: 5, 8: 13, 10: 8, 13: 0, 15: 13}
+    numbers = {position: number for number, position in enumerate([0, *links])}
+
+    def guide(sample, words, runs):
+        weights = np.full((1, len(numbers), len(numbers)), 1e-3, np.float32)
+        for word, head in links.items():
+            weights[0, numbers[head], numbers[word]] = 1
+        return [Choices(weights, np.ones((1, len(numbers), 2), np.float32))]
+
+    corpus = Corpus.from_sentences([words])
+    tags = corpus.tokens.astype(np.uint16)
+    [found] = trees_of(parse_with_guide(corpus, tags, guide, Training(0, 0, 1), 100))
+    assert found == links | {1: 2, 3: 2, 4: 2, 7: 5, 9: 10, 11: 8, 12: 8, 14: 15, 16: 0, 17: 0}

@@ -13,9 +13,9 @@ import zlib
 from pathlib import Path
 
 import torch
-from examples import Examples, examples_of
-from training import Recipe, fit
+from training import STEPS, fit
 
+from examples import Examples, examples_of
 from ullgram.learn.parsers.prior.network import SHIPPED, Prior
 from ullgram.parallel import serial_blas
 
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--without", nargs="+", default=[], help="treebanks or codes to leave out")
     parser.add_argument("--networks", type=int, default=3)
-    parser.add_argument("--steps", type=int, default=Recipe.steps)
+    parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--cache", type=Path, help="keeps traits; empty it when their code changes")
     options, rows = parser.parse_args(), credited()
     if unknown := set(options.without) - {cell for row in rows for cell in row[:2]}:
@@ -57,11 +57,13 @@ def main() -> None:
     rows = [row for row in rows if set(options.without).isdisjoint(row[:2])]
     torch.set_num_threads(1)
     with serial_blas():
-        languages = [measured(options.data, name, code, options.cache) for name, code, *_ in rows]
+        languages = []
+        for name, code, *_ in rows:
+            languages += measured(options.data, name, code, options.cache)
         networks = []
         for seed in range(options.networks):
             print("Fitting network", seed + 1, flush=True)
-            networks.append(fit(languages, Recipe(options.steps, seed=seed)).network())
+            networks.append(fit(languages, options.steps, seed).network())
     credits = [f"UD_{name} ({licence}): {people}" for name, _, _, licence, people in rows]
     Prior(networks, credits).save(options.output)
 

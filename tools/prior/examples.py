@@ -18,7 +18,13 @@ from ullgram.learn.parsers.valence.words import LONGEST_RUN, Words, spread_sampl
 
 TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 # Tokens of raw text beside the trees, and whether all is read backwards.
-TEXT_SIZES = ((2_000_000, False), (600_000, True), (300_000, False), (100_000, True), (80_000, False))
+TEXT_SIZES = (
+    (2_000_000, False),
+    (600_000, True),
+    (300_000, False),
+    (100_000, True),
+    (80_000, False),
+)
 MADE_UP = 10  # languages from each treebank
 
 
@@ -27,7 +33,7 @@ class Examples(NamedTuple):
 
     traits: Traits
     starts: np.ndarray
-    heads: np.ndarray  # [word, function or content]
+    heads: np.ndarray  # [word, convention]
     tags: np.ndarray
     mirrored: bool
     made_up: bool
@@ -86,5 +92,11 @@ def _of_first(traits: Traits, count: int) -> Traits:
     for units, table in traits.views:
         used, units = np.unique(units[:count], return_inverse=True)
         views.append((units, table[used]))
-    by_word = {k: v[:count].copy() for k, v in traits.pairing._asdict().items() if k != "information"}
-    return Traits(traits.own[:count].copy(), views, traits.language, traits.pairing._replace(**by_word))
+    by_word = {
+        k: v[:count].copy()
+        for k, v in traits.pairing._asdict().items()
+        if k not in ("information", "alike")
+    }
+    return Traits(
+        traits.own[:count].copy(), views, traits.language, traits.pairing._replace(**by_word)
+    )

@@ -2,74 +2,61 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 import torch
-from examples import TAGS, Examples
 from torch import nn
 
-from ullgram.learn.parsers.prior.network import Layer, Network, Recurrent, as_weights
+from examples import TAGS, Examples
+from ullgram.learn.parsers.prior.network import Convention, Layer, Network, Recurrent, as_weights
 from ullgram.learn.parsers.prior.pairs import PAIR_TRAITS, pair_traits
 from ullgram.learn.parsers.prior.traits import TRAITS
 from ullgram.learn.parsers.valence.posteriors import Choices, Model, posteriors
 
 LONGEST = 40  # words in a sentence to fit to
-CONVENTIONS = 5
-
-
-@dataclass(frozen=True)
-class Recipe:
-    steps: int = 3000
-    batch: int = 600  # words
-    rate: float = 4e-3
-    decay: float = 0.1
-    width: int = 128
-    state: int = 64
-    layers: int = 2
-    pair_width: int = 96
-    dropout: float = 0.1
-    noise: float = 0.15
-    tag_weight: float = 0.5
-    text_weight: float = 2.0  # of trees with raw text around them
-    made_up_weight: float = 1.0
-    flags: float = 1.0
-    seed: int = 0
-    view_drop: float = 0.0
-    lean: float = 1.0
-    unit_drop: float = 0.0
+CONVENTIONS = len(get_args(Convention))
+STEPS = 3000  # more fit the treebanks better, and new languages no better
+BATCH = 600  # words
+LEARNING_RATE = 4e-3
+WARM_STEPS = 100
+DECAY = 0.3
+STATE = 64  # of each way of an LSTM
+LAYERS = 2
+PAIR_WIDTH = 96
+TEXT_WEIGHT = 2.0  # of trees that were measured in raw text
+SIZE_POWER = 0.3  # a treebank weighs as this power of its size
+# There are few languages to learn from, so each sentence's traits are blurred.
+NOISE = 0.2
+VIEW_DROPOUT = 0.2
+MEAN_DROPOUT = 0.1
+STATE_DROPOUT = 0.1
 
 
 class Scorer(nn.Module):
-    def __init__(self, traits: int, recipe: Recipe) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.recipe, states = recipe, 2 * recipe.state
-        self.first = nn.Linear(traits, 2 * recipe.width)
-        self.second = nn.Linear(2 * recipe.width, recipe.width)
+        width = 2 * STATE
+        self.first, self.second = nn.Linear(TRAITS, 2 * width), nn.Linear(2 * width, width)
         # Only fitting has these: a mirrored or made-up language need not pass for a real one.
-        self.artifice = nn.Linear(2, recipe.width, bias=False)
-        sizes = [recipe.width] + [states] * (recipe.layers - 1)
-        self.recurrent = nn.ModuleList(nn.LSTM(n, recipe.state, bidirectional=True) for n in sizes)
-        self.ends = nn.Linear(states, 2 * recipe.pair_width)
-        self.pair = nn.Linear(PAIR_TRAITS, recipe.pair_width, bias=False)
-        self.link = nn.Linear(recipe.pair_width, 2 * CONVENTIONS, bias=False)
-        self.word = nn.Linear(states, 3 * CONVENTIONS)
-        self.early_tag, self.tag = nn.Linear(recipe.width, len(TAGS)), nn.Linear(states, len(TAGS))
+        self.artifice = nn.Linear(2, width, bias=False)
+        layers = (nn.LSTM(width, STATE, bidirectional=True) for _ in range(LAYERS))
+        self.recurrent = nn.ModuleList(layers)
+        self.ends = nn.Linear(width, 2 * PAIR_WIDTH)
+        self.pair = nn.Linear(PAIR_TRAITS, PAIR_WIDTH, bias=False)
+        self.link = nn.Linear(PAIR_WIDTH, 2 * CONVENTIONS, bias=False)
+        self.word = nn.Linear(width, 3 * CONVENTIONS)
+        # Guessing parts of speech on the way helps to find the links.
+        self.early_tag, self.tag = nn.Linear(width, len(TAGS)), nn.Linear(width, len(TAGS))
 
     def forward(self, traits, pairs, artifice):
         """Scores [convention, run, head, dependent] and [convention, run, token, side]; tags."""
         runs, length = traits.shape[:2]
-        keep = torch.ones(runs, 1, traits.shape[2])
-        keep[..., :4] = self.recipe.lean
-        if self.training:
-            size = 55
-            keep[..., -4 * size :] = ((torch.rand(runs, 1, 4) > self.recipe.view_drop) / (1 - self.recipe.view_drop)).repeat_interleave(size, 2)
-            keep[..., -4 * size :] *= ((torch.rand(runs, 1, size) > self.recipe.unit_drop) / (1 - self.recipe.unit_drop)).repeat(1, 1, 4)
-        traits = traits * keep
         early = self.second(self.first(traits).relu()).relu()
         states = (early + self.artifice(artifice)[:, None]).transpose(0, 1)
         for layer in self.recurrent:
-            states = layer(self._dropped(states))[0] + states
+            kept = kept_at_random(STATE_DROPOUT * self.training, *states.shape[1:])
+            states = layer(states * kept.to(states.dtype))[0] + states
         states = states.transpose(0, 1)
         left, right = torch.triu_indices(length, length, 1)
         # A product with this table sums the two ends, and is far quicker to differentiate.
@@ -109,11 +96,19 @@ class Scorer(nn.Module):
             dense(self.word),
         )
 
-    def _dropped(self, values):
-        if not self.training or not self.recipe.dropout:
-            return values
-        kept = torch.rand(values.shape[1:]) > self.recipe.dropout
-        return values * (kept / (1 - self.recipe.dropout)).to(values.dtype)
+
+def kept_at_random(dropout: float, *shape: int) -> torch.Tensor:
+    return (torch.rand(shape) >= dropout) / (1 - dropout)
+
+
+def blur(traits: torch.Tensor, views: int, means: int) -> None:
+    """The same for a whole sentence, as another language or corpus would be."""
+    runs = len(traits)
+    traits += NOISE * torch.randn(runs, 1, TRAITS)
+    kept = kept_at_random(VIEW_DROPOUT, runs, views, 1) * kept_at_random(
+        MEAN_DROPOUT, runs, 1, means
+    )
+    traits[..., -views * means :] *= kept.reshape(runs, 1, -1)
 
 
 def expected(links: np.ndarray, childless: np.ndarray) -> Choices:
@@ -129,44 +124,43 @@ def observed(heads: np.ndarray) -> Choices:
     return Choices(links, (dependents == 0).astype(np.float32))
 
 
-def batches(languages: list[list[Examples]], recipe: Recipe) -> Iterator[tuple[np.ndarray, ...]]:
-    """Sentences of one length, from many languages. A larger treebank counts only a little more."""
-    random, runs = np.random.default_rng(recipe.seed), defaultdict(list)
-    for examples in (examples for language in languages for examples in language):
+def batches(languages: list[Examples], steps: int, seed: int) -> Iterator[tuple[np.ndarray, ...]]:
+    """Sentences of one length, from many languages."""
+    random, runs = np.random.default_rng(seed), defaultdict(list)
+    for examples in languages:
         lengths = np.diff(examples.starts)
-        weight = recipe.text_weight if examples.with_text else 1.0
-        weight *= recipe.made_up_weight if examples.made_up else 1.0
+        weight = (TEXT_WEIGHT if examples.with_text else 1) * lengths.sum() ** (SIZE_POWER - 1)
         for length in np.unique(lengths[(lengths > 1) & (lengths <= LONGEST)]).tolist():
             firsts = examples.starts[:-1][lengths == length]
-            runs[length].append((examples, firsts, weight * len(firsts) / lengths.sum() ** 0.7))
+            runs[length].append((examples, firsts, weight * len(firsts)))
     chances = {length: np.array([run[2] for run in found]) for length, found in runs.items()}
     shares = np.array([length * chances[length].sum() for length in runs])
-    for length in random.choice(list(runs), recipe.steps, p=shares / shares.sum()).tolist():
+    for length in random.choice(list(runs), steps, p=shares / shares.sum()).tolist():
         rows, chance = [], chances[length] / chances[length].sum()
-        for number in random.choice(len(chance), recipe.batch // length, p=chance):
+        for number in random.choice(len(chance), BATCH // length, p=chance):
             examples, firsts, _ = runs[length][number]
             first = firsts[random.integers(len(firsts))]
             words = np.arange(first, first + length)
             pairs = pair_traits(words[None], examples.traits.pairing)[0]
-            artifice = np.array([examples.mirrored, examples.made_up], np.float32) * recipe.flags
+            artifice = np.array([examples.mirrored, examples.made_up], np.float32)
             traits, answers = examples.traits.of(words), (examples.heads, examples.tags)
             rows.append((traits, pairs, artifice, *(answer[words] for answer in answers)))
         yield tuple(map(np.stack, zip(*rows, strict=True)))
 
 
-def fit(languages: list[list[Examples]], recipe: Recipe) -> Scorer:
-    torch.manual_seed(recipe.seed)
-    scorer = Scorer(TRAITS, recipe)
+def fit(languages: list[Examples], steps: int, seed: int) -> Scorer:
+    torch.manual_seed(seed)
+    scorer = Scorer()
+    views = languages[0].traits.views
     optimiser = torch.optim.AdamW(
-        scorer.parameters(), recipe.rate, (0.9, 0.98), weight_decay=recipe.decay, fused=True
+        scorer.parameters(), LEARNING_RATE, (0.9, 0.98), weight_decay=DECAY, fused=True
     )
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 100, 1 - step / recipe.steps)
+        optimiser, lambda step: min((step + 1) / WARM_STEPS, 1 - step / steps)
     )
-    for *inputs, heads, tags in batches(languages, recipe):
+    for *inputs, heads, tags in batches(languages, steps, seed):
         traits, pairs, artifice = map(torch.from_numpy, inputs)
-        # The same shift for a whole sentence, as another language or corpus would bring.
-        traits += recipe.noise * torch.randn(len(traits), 1, traits.shape[2])
+        blur(traits, len(views), views[0][1].shape[1])
         with torch.autocast("cpu", torch.bfloat16):
             links, childless, guesses = scorer(traits, pairs, artifice)
         scores = links.flatten(0, 1), childless.flatten(0, 1)
@@ -180,7 +174,7 @@ def fit(languages: list[list[Examples]], recipe: Recipe) -> Scorer:
         answers = torch.from_numpy(tags).long().ravel()
         for guess in guesses:
             errors = nn.functional.cross_entropy(guess.flatten(0, 1).float(), answers)
-            loss = loss + recipe.tag_weight * errors * len(answers)
+            loss = loss + errors * len(answers)
         optimiser.zero_grad()
         (loss / len(answers)).backward()
         nn.utils.clip_grad_norm_(scorer.parameters(), 2.0, foreach=True)

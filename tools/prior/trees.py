@@ -1,7 +1,8 @@
-"""Universal Dependencies trees, and the same trees with function words as heads."""
+"""Universal Dependencies trees, and the same trees under other conventions of heads."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Sentence(NamedTuple):
 
     tokens: list[str]
     tags: list[str]
-    heads: tuple[list[int], list[int]]  # function, then content; counted from 1, with 0 the root
+    heads: tuple[list[int], ...]  # by convention; counted from 1, with 0 the root
 
 
 Tree = list[Word]
@@ -85,42 +86,72 @@ def function_heads(tree: Tree) -> list[int]:
     return heads
 
 
-def link_grammar_heads(tree: Tree, conj=True, subj=True) -> list[int]:
-    """Function heads, with two more habits of Link Grammar's English dictionary."""
-    heads, tops = function_heads(tree), list(range(len(tree)))
-    for place, word in enumerate(tree):
-        while (above := heads[tops[place]]) != ROOT and tree[above].relation in GOVERNORS:
-            if place not in _ancestors(above, [word.head for word in tree]):
-                break
-            tops[place] = above
-    subjects = {w.head: p for p, w in enumerate(tree) if w.relation in ("nsubj", "expl") and p < heads[tops[p]]}
-    before = list(heads)
-    # A conjunction heads the two things that it joins, unless they are clauses.
-    for place, (_, _, second, relation) in enumerate(tree):
-        if conj and relation == "cc" and tree[second].relation == "conj" and second not in subjects:
-            last = tops[second]
-            first = before[last]
-            if first == ROOT or not first < place < last or heads[last] != first or heads[place] != last:
-                continue
-            heads[place], heads[first], heads[last] = heads[first], place, place
-            if (subject := subjects.get(tree[second].head)) is not None and heads[tops[subject]] == first:
-                for other in range(tops[subject] + 1):
-                    if heads[other] == first:
-                        heads[other] = place
-    # What comes before a clause's subject links to that, and not to the verb.
-    for subject in subjects.values() if subj else ():
-        subject = tops[subject]
-        while heads[subject] != ROOT and tree[heads[subject]].relation == "cc" and before[subject] != heads[subject] and tree[tree[heads[subject]].head].head in [p for p in subjects.values()]:
-            subject = heads[subject]
-        verb = heads[subject]
-        if verb < subject:
+def link_grammar_heads(tree: Tree) -> list[int]:
+    """Function heads, with three more habits of Link Grammar's English dictionary."""
+    heads, roles = function_heads(tree), [word.relation for word in tree]
+    for place in range(len(tree)):
+        content = place  # a governor plays the role of the phrase that it stands for
+        while tree[content].relation in GOVERNORS and tree[content].head != ROOT:
+            content = tree[content].head
+        above = heads[place]
+        is_below = above != ROOT and tree[above].relation in GOVERNORS
+        is_below = is_below and tree[above].head == content
+        roles[place] = "complement" if is_below else tree[content].relation
+    _adverbs_to_auxiliaries(tree, heads)
+    _conjunctions_as_heads(tree, heads, roles)
+    _clauses_by_subjects(tree, heads, roles)
+    return heads
+
+
+def _adverbs_to_auxiliaries(tree: Tree, heads: list[int]) -> None:
+    """As in "will not go" and "is also a dog", but not "will soon go" or "is very old"."""
+    for place, (before, word) in enumerate(pairwise(tree), 1):
+        if (
+            word.relation == "advmod"
+            and before.relation in AUXILIARIES
+            and before.head == word.head
+        ):
+            after_copula = before.relation == "cop" and tree[word.head].tag != "ADJ"
+            if word.tag == "PART" or after_copula:
+                heads[place] = place - 1
+
+
+def _conjunctions_as_heads(tree: Tree, heads: list[int], roles: list[str]) -> None:
+    """A conjunction heads the two things that it joins, unless they are clauses."""
+    for place in range(len(tree)):
+        last = heads[place]
+        if roles[place] != "cc" or last < place or roles[last] != "conj":
             continue
-        for other in range(subject):
-            if heads[other] == verb:
-                heads[other] = subject
+        first = heads[last]
+        if tree[first].relation in GOVERNORS and tree[last].relation not in GOVERNORS:
+            first = tree[first].head  # "in cats and dogs" joins the nouns
+        if not ROOT < first < place or _subject_of(last, heads, roles) is not None:
+            continue
+        subject = _subject_of(first, heads, roles)
+        for shared in range(0 if subject is None else subject + 1):
+            heads[shared] = place if heads[shared] == first else heads[shared]
+        heads[place], heads[first], heads[last] = heads[first], place, place
+        roles[place], roles[first] = roles[first], "conj"
+
+
+def _clauses_by_subjects(tree: Tree, heads: list[int], roles: list[str]) -> None:
+    """What comes before a clause's subject links to that, and not to the verb."""
+    for verb in range(len(tree)):
+        if (subject := _subject_of(verb, heads, roles)) is None:
+            continue
+        openers = [place for place in range(subject) if heads[place] == verb]
+        for opener in openers:
+            heads[opener] = subject
         if ROOT < heads[verb] < subject:
             heads[subject], heads[verb] = heads[verb], subject
-    return heads
+            if openers and tree[openers[0]].tag in ("PRON", "CCONJ"):  # "the dog that we saw"
+                heads[openers[0]], heads[subject] = heads[subject], openers[0]
+
+
+def _subject_of(verb: int, heads: list[int], roles: list[str]) -> int | None:
+    """Only one that comes before the verb."""
+    subjects = (p for p in range(verb) if heads[p] == verb and roles[p] in ("nsubj", "expl"))
+    return max(subjects, default=None)
 
 
 def as_sentence(tree: Tree) -> Sentence:
@@ -131,7 +162,8 @@ def as_sentence(tree: Tree) -> Sentence:
     groups = [group for first, group in members.items() if not is_punctuation(tree[first].form)]
     content = [word.head for word in tree]
     tags = [tree[min(group, key=lambda p: len(_ancestors(p, content)))].tag for group in groups]
-    return Sentence(tokens, tags, tuple(_merged(h, groups) for h in (function_heads(tree), content, link_grammar_heads(tree), link_grammar_heads(tree, subj=False), link_grammar_heads(tree, conj=False))))
+    conventions = function_heads(tree), content, link_grammar_heads(tree)
+    return Sentence(tokens, tags, tuple(_merged(heads, groups) for heads in conventions))
 
 
 def projective(heads: list[int]) -> list[int]:

@@ -23,13 +23,15 @@ FAMILIES = (
     ("nsubj",),
     ("case",),
     ("mark",),
+    ("ccomp", "advcl"),
 )
 REMOTENESS = {relation: rank for rank, family in enumerate(FAMILIES) for relation in family}
 MOVING_CHANCE = 0.25
-HARMONY_CHANCE = 0.25  # that all heads go to one side, but for the unruly relations
+HARMONY_CHANCE = 0.3  # that all heads go to one side, but for the unruly relations
+HEADS_LAST_CHANCE = 0.75  # since the treebanks have few such languages
 UNRULY = ("nsubj", "det", "nummod", "advmod")
 CASELESS_CHANCE = 0.3
-SPLITTING_CHANCE = 0.2
+SPLITTING_CHANCE = {False: 0.1, True: 0.5}  # by whether adpositions were moved after their nouns
 FUSING_CHANCE = 0.25
 DROPPING_CHANCE = 0.15
 SPLIT_OFF = {"NOUN": ("ADP", "case"), "VERB": ("AUX", "aux")}
@@ -39,21 +41,22 @@ FUSIBLE = (("case",), ("aux", "cop", "mark"), ("det",))
 def made_up(trees: list[Tree], random: np.random.Generator) -> list[Tree]:
     sides = {}
     if random.random() < HARMONY_CHANCE:
-        heads_last = random.random() < 0.6
+        heads_last = random.random() < HEADS_LAST_CHANCE
         sides = {relation: (relation in GOVERNORS) == heads_last for relation in REMOTENESS}
         sides = {relation: side for relation, side in sides.items() if relation not in UNRULY}
     for family in FAMILIES:
-        if random.random() < (MOVING_CHANCE if family[0] not in sides else 0):
+        if family[0] not in sides and random.random() < MOVING_CHANCE:
             offsets = [n - w.head for t in trees for n, w in enumerate(t) if w.relation in family]
-            sides |= dict.fromkeys(family, np.sign(offsets).sum() < 0)
+            sides |= dict.fromkeys(family, bool(np.sign(offsets).sum() < 0))
     fused = {relation for kind in FUSIBLE if random.random() < FUSING_CHANCE for relation in kind}
     dropped = {relation for relation in ("det", "cop") if random.random() < DROPPING_CHANCE}
     if random.random() < CASELESS_CHANCE:
         trees = [[word._replace(form=word.form.lower()) for word in tree] for tree in trees]
     trees = [_fused(_rearranged(tree, sides, dropped), fused) for tree in trees]
-    if random.random() < SPLITTING_CHANCE:
-        endings = _endings(trees)
-        trees = [_split(tree, endings) for tree in trees]
+    if random.random() < SPLITTING_CHANCE[sides.get("case", False)]:
+        for _ in range(random.integers(1, 3)):
+            endings = _endings(trees)
+            trees = [_split(tree, endings) for tree in trees]
     return trees
 
 

@@ -21,7 +21,7 @@ from ullgram.progress import track
 
 SAMPLED_CONTEXTS = 200  # for each word
 UNITS_IN_SHARD = 2000
-OWN_CLASS_SHARE = 0.1
+OWN_CLASS_WEIGHT = 2  # beside 1 for all that its neighbours suggest; less makes classes impure
 LEAST_SENSE_COUNT = 2
 GENTLE_ROUNDS = 3  # a new sense needs a few rounds to reach its share
 
@@ -132,7 +132,7 @@ def _best_classes(
     offsets, contexts, own = shard
     shares = suggested_classes(offsets, contexts, tables, prior.astype(np.float32))
     shares[of_marks[own]] = 0
-    shares[np.arange(len(own)), own] += OWN_CLASS_SHARE
+    shares[np.arange(len(own)), own] += OWN_CLASS_WEIGHT
     # Senses in classes that behave alike would add ambiguity and change no link, so they merge.
     best, kept = np.zeros((len(own), most), np.int32), np.zeros((len(own), most))
     for sense in range(most):

@@ -14,7 +14,7 @@ from ullgram.learn.parsers.valence.words import Places, Words
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
-SHARING = 0.5
+SHARING = 0.5  # of statistics among similar classes
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,20 @@ from ullgram.learn.parsers.prior.traits import CLOSING, OPENING, QUOTE, Pairing
 from ullgram.learn.parsers.valence.posteriors import Table
 from ullgram.learn.parsers.valence.words import Places
 
-PAIR_TRAITS = 32
+PAIR_TRAITS = 34
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def pair_traits(words: Places, pairing: Pairing) -> Table:
     """[run, pair, trait] for words[run, position]. Pairs are in the order of `np.triu_indices`."""
-    units, information, affixes, gaps, common, cohesion = pairing
+    units, information, likeness, affixes, gaps, common, cohesion = pairing
     runs, length = words.shape
     traits = np.empty((runs, length * (length - 1) // 2, PAIR_TRAITS), np.float32)
     for run in range(runs):
         pair, end = 0, words[run, -1] + 1
         for left in words[run]:
             marks = depth = quotes = commons = alike = 0
-            weakest = np.float32(3)
+            weakest, likest = np.float32(3), np.float32(-3)
             for right in range(left + 1, end):
                 gap, distance, row = gaps[right, 0], right - left, traits[run, pair]
                 marks += gap > 0
@@ -47,6 +47,9 @@ def pair_traits(words: Places, pairing: Pairing) -> Table:
                     np.log(np.float32(distance)) - 1,
                     units[left, 1] == units[right, 1],
                 )
+                row[32] = likeness[units[left, 0], units[right, 0]]
+                row[33] = likest - row[32] if distance > 1 else 0
+                likest = max(likest, row[32])
                 commons += common[right]
                 alike += units[left, 1] == units[right, 1]
                 pair += 1

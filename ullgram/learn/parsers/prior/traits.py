@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Corpus
 from ullgram.learn.classes.affixes import Numbers, kinds_of, numbered
-from ullgram.learn.classes.exchange import ExchangeSettings, exchange_classes
+from ullgram.learn.classes.exchange import ExchangeSettings, exchange_classes, likeness
 from ullgram.learn.parsers.valence.posteriors import Table
 from ullgram.learn.parsers.valence.words import Places, Words
 
-TRAITS = 274
+TRAITS = 323
 COARSE_CLASSES = 20
 RAREST_SHARE = 1 / 20_000  # rarer words count as this rare, so that corpora of any size compare
 RARE_SHARE = 1 / 5_000
@@ -31,7 +31,7 @@ DISTANCES = ((1,), (2,), (3, 4, 5))
 COMMA, COLON, DASH, QUOTE, OPENING, CLOSING, QUESTION, EDGE = (1 << bit for bit in range(8))
 # The measures whose means describe a token as its neighbours' neighbour.
 OF_NEIGHBOURS = (
-    *("frequency", "rare", "capital", "length", "family", "bridge"),
+    *("frequency", "rare", "capital", "digit", "length", "family", "bridge"),
     *("opens phrase", "closes phrase", "class tells before", "class tells after"),
 )
 
@@ -43,6 +43,7 @@ class Pairing(NamedTuple):
 
     units: NDArray[np.int16]  # [word, view]
     information: tuple[Table, ...]  # [view][unit, later unit, distance]: PMI; unit -1 is an edge
+    alike: Table  # [fine class, fine class]: how far their neighbours overlap
     affixes: Numbers  # [word, its last letter or last two or first two]
     gaps: NDArray[np.uint8]  # [word, before or after]
     common: NDArray[np.bool_]
@@ -86,12 +87,15 @@ def measure_traits(corpus: Corpus, words: Words, classes: tuple[Numbers, Numbers
     paired = np.stack([fine, coarse, lexical], axis=1).astype(np.int16)
     information = tuple(text.information(view) for view in paired.T)
 
+    alike = text.likeness(fine)
+
     of_types = _spelling_measures(spellings, counts, kinds_of(corpus)[used])
     told_by = {"class": fine, "word": types, "ending": endings, "beginning": affixes[types, 2]}
     names, columns = [], []
     for name, values in (
         *((name, values.astype(np.float16)[types]) for name, values in of_types.items()),
         *text.measures(types, fine, coarse, affixes[types, 0], information[0][..., 0], told_by),
+        *text.symmetries(fine, alike, affixes[types, 0]),
     ):
         names.append(name)
         columns.append(values)
@@ -101,7 +105,7 @@ def measure_traits(corpus: Corpus, words: Words, classes: tuple[Numbers, Numbers
     tables = _view_means(views, own, text)
     common = ranks[types] < COMMON_WORDS
     cohesion = own["class with next"].astype(np.float32)
-    pairing = Pairing(paired, information, affixes[types], text.gaps, common, cohesion)
+    pairing = Pairing(paired, information, alike, affixes[types], text.gaps, common, cohesion)
     return Traits(
         np.stack(columns, axis=1, dtype=np.float16),
         list(zip(views, tables, strict=True)),
@@ -139,6 +143,32 @@ class _Text:
             expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
             tables.append(_pmi(counts, expected))
         return np.stack(tables, axis=-1)
+
+    def likeness(self, classes: Numbers) -> Table:
+        """Standardised over the pairs of tokens. The edge, class -1, is like nothing."""
+        size = int(classes.max()) + 2
+        counts = np.zeros((size, size))
+        np.add.at(counts, (classes, self.beside(classes, 1, -1)), 1)
+        counts[-1] = np.bincount(classes[self.opens], minlength=size)
+        shares = np.bincount(classes, minlength=size)
+        alike = _standard(likeness(counts), np.outer(shares, shares))
+        alike[-1] = alike[:, -1] = 0
+        return alike
+
+    def symmetries(
+        self, fine: Numbers, alike: Table, last_letters: Numbers
+    ) -> Iterator[tuple[str, NDArray[np.float16]]]:
+        """A conjunction stands between words that are alike."""
+        far_before, before, after, far_after = (self.beside(fine, n, -1) for n in (-2, -1, 1, 2))
+        rhyming = self.beside(last_letters, -1, -1) == self.beside(last_letters, 1, -2)
+        for name, values in (
+            ("between likes", alike[before, after]),
+            ("between like pairs", (alike[far_before, after] + alike[before, far_after]) / 2),
+            ("between rhymes", _standard(rhyming)),
+            ("like previous", alike[before, fine]),
+            ("like next", alike[fine, after]),
+        ):
+            yield name, values.astype(np.float16)
 
     def measures(
         self,
@@ -178,8 +208,15 @@ class _Text:
         run_lengths = np.repeat(lengths, lengths)
         position = np.arange(len(types)) - np.repeat(self.starts[:-1], lengths)
         phrase_lengths = np.bincount(self.phrases)[self.phrases]
-        fellows = _occurrences(self.phrases, coarse) - 1
-        expected = (phrase_lengths - 1) * (np.bincount(coarse) / len(types))[coarse]
+        shares = (np.bincount(coarse) / len(types))[coarse]
+
+        def crowding(groups: Numbers, sizes: Places) -> NDArray[np.floating]:
+            """Whether its class comes again in the group: a clause has many nouns but one verb."""
+            expected = (sizes - 1) * shares
+            return ((_occurrences(groups, coarse) - 1 - expected) / np.sqrt(expected + 0.2)).clip(
+                max=4
+            )
+
         yield from small(
             opens_phrase=_standard(self.opens),
             closes_phrase=_standard(self.closes),
@@ -188,7 +225,9 @@ class _Text:
             position=4 * (position + 0.5) / run_lengths - 2,
             phrase_length=_standard(np.log(phrase_lengths)),
             sentence_length=_standard(np.log(run_lengths)),
-            crowding=((fellows - expected) / np.sqrt(expected + 0.2)).clip(max=4),
+            crowds_phrase=crowding(self.phrases, phrase_lengths),
+            crowds_sentence=crowding(np.repeat(np.arange(len(lengths)), lengths), run_lengths),
+            after_comma=_standard(self.gaps[:, 0] & COMMA > 0).clip(max=6),
         )
 
 
@@ -275,7 +314,15 @@ def _leanings(own: dict[str, NDArray[np.float16]]) -> Table:
         lean("opens phrase", "closes phrase", frequency),
         lean("opens sentence", "closes sentence", frequency),
         *(3 * lean(f"{n} tells before", f"{n} tells after", rare) for n in ("ending", "beginning")),
+        3 * lean("class tells before", "class tells after", frequency),
+        3 * lean("word tells before", "word tells after", rare),
     ]
+    # A language that ends its clauses with the verb has few ways to end them.
+    for name in ("class", "ending"):
+        for unit in ("phrase", "sentence"):
+            opening = own[f"{name} tells before"][own[f"opens {unit}"] >= 0]
+            closing = own[f"{name} tells after"][own[f"closes {unit}"] >= 0]
+            leanings.append((opening.mean(dtype=float) - closing.mean(dtype=float)) / 2)
     return 3 * np.array(leanings, np.float32)
 
 

@@ -22,6 +22,9 @@ from ullgram.learn.parsers.valence.words import Places, Words, spread_sample
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
+OPENING, CLOSING = 1, 2
+BRACKETS = {"Ps": OPENING, "Pe": CLOSING}  # by Unicode category
+
 Guide = Callable[[Corpus, Words, list[Places]], list[Choices]]
 
 
@@ -50,8 +53,9 @@ def parse_with_guide(
             places = words.places[numbers]
             in_sentence = np.pad(positions[places], ((0, 0), (1, 0)), constant_values=WALL)
             heads[places] = np.take_along_axis(in_sentence, found, axis=1)
-    closing = np.array([unicodedata.category(word[0]) == "Pe" for word in corpus.words], bool)
-    _complete(heads, sample.starts, corpus.marks[sample.tokens], closing[sample.tokens])
+    categories = (unicodedata.category(word[0]) for word in corpus.words)
+    brackets = np.array([BRACKETS.get(category, 0) for category in categories], np.int8)
+    _complete(heads, sample.starts, corpus.marks[sample.tokens], brackets[sample.tokens])
     sizes = np.zeros(len(corpus), np.int64)
     sizes[chosen] = sample.lengths
     sides = np.where(heads < positions, HEAD_LEFT, HEAD_RIGHT).astype(np.int8)
@@ -65,24 +69,38 @@ def _best_heads(batch: Batch, model: Model) -> Heads:
 
 @numba.njit(cache=True, nogil=True)
 def _complete(
-    all_heads: Heads, starts: Places, all_marks: NDArray[np.bool_], all_closing: NDArray[np.bool_]
+    all_heads: Heads, starts: Places, all_marks: NDArray[np.bool_], all_brackets: NDArray[np.int8]
 ) -> None:
     """Join the runs of each sentence, and attach its marks, in place.
 
-    Marks after the last word stay on the wall. A closing bracket goes with the word before it,
-    as does any mark that it would otherwise cross. Other marks go with the word after them.
+    Marks after the last word stay on the wall. One that ends a phrase whose head is further right
+    hangs on that phrase. Any other hangs on the next word, and a bracket on what it encloses.
     """
     for sentence in range(len(starts) - 1):
-        span = slice(starts[sentence], starts[sentence + 1])
-        heads, marks, closing = all_heads[span], all_marks[span], all_closing[span]
-        root = previous = WALL
-        for token in range(len(heads)):
-            if marks[token]:
-                continue
-            if heads[token] == WALL:
-                heads[token], root = root, token + 1
-            head = token + 1
-            for mark in range(token - 1, previous - 1, -1):
-                head = previous if closing[mark] and previous != WALL else head
-                heads[mark] = head
-            previous = token + 1
+        start, end = starts[sentence], starts[sentence + 1]
+        heads, brackets = all_heads[start:end], all_brackets[start:end]
+        words = np.flatnonzero(~all_marks[start:end]) + 1
+        root = WALL
+        for word in words:
+            if heads[word - 1] == WALL:
+                heads[word - 1], root = root, word
+        previous = WALL
+        for word in words:
+            if word > previous + 1:
+                ended, goes_left = _phrase_ending_at(previous, words, heads), False
+                for mark in range(word - 1, previous, -1):
+                    bracket = brackets[mark - 1]
+                    goes_left |= bracket == CLOSING or (ended != WALL and bracket != OPENING)
+                    heads[mark - 1] = (ended or previous) if goes_left and previous else word
+            previous = word
+
+
+@numba.njit(cache=True, nogil=True)
+def _phrase_ending_at(last: int, words: Places, heads: Heads) -> int:
+    """The dependent of the shortest link over the gap after `last`, if on its left, or `WALL`."""
+    shortest, found = len(heads), WALL
+    for word in words:
+        head = heads[word - 1]
+        if head != WALL and (word <= last) != (head <= last) and abs(head - word) < shortest:
+            shortest, found = abs(head - word), word if word <= last else WALL
+    return found

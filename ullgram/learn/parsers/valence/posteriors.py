@@ -60,7 +60,7 @@ def posteriors(tags: Tags, guide: Choices, model: Model, counts: Model) -> Choic
     links, childless = np.zeros_like(guide.links), np.zeros_like(guide.childless)
     for first in range(0, runs, lanes):
         for side in range(2):
-            for head in range(length):
+            for head in heads_reaching(side, 0, length):
                 for lane in range(lanes):
                     run = min(first + lane, runs - 1)
                     tag = tags[run, head]
@@ -76,7 +76,7 @@ def posteriors(tags: Tags, guide: Choices, model: Model, counts: Model) -> Choic
                         weights[LATER, side, head, width, lane] = as_later if head else 0
         inside_outside(weights, chart)
         for side in range(2):
-            for head in range(length):
+            for head in heads_reaching(side, 0, length):
                 for lane in range(min(lanes, runs - first)):
                     run = first + lane
                     tag, alone = tags[run, head], weights[STOP, side, head, 0, lane]
