@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ullgram.browse import browse_grammar
     from ullgram.compiler import CompileSettings, check_dictionary, compile_grammar
     from ullgram.errors import InputError, UllgramError
     from ullgram.evaluate import (
@@ -32,6 +33,7 @@ __all__ = [
     "ScoreSettings",
     "Settings",
     "UllgramError",
+    "browse_grammar",
     "check_dictionary",
     "compare_dictionaries",
     "compile_grammar",
@@ -52,7 +54,9 @@ if not os.access(__path__[0], os.W_OK):
     import_module(f"{__name__}.cache").find_room_for_kernels()
 
 # Lightest first, and imported only as far as needed: scoring need not wait for numba.
-_HOMES = "errors progress parallel grammar parsing linkparser compiler evaluate learn experiment"
+_HOMES = (
+    "errors progress parallel grammar parsing linkparser compiler evaluate browse learn experiment"
+)
 
 
 def __getattr__(name: str) -> object:

@@ -9,7 +9,7 @@ from ullgram.grammar.model import Shape
 
 DIGIT, CAPITAL, HYPHENS = r"\p{Nd}", r"[\p{Lu}\p{Lt}]", "-‐‑"
 
-_PATTERNS = {
+PATTERNS = {
     "number": DIGIT,
     "capital": f"^{CAPITAL}",
     "hyphen": f".[{HYPHENS}].",
@@ -26,4 +26,4 @@ def shape_fits(shape: Shape, word: str) -> bool:
 def _compiled(shape: Shape) -> "regex.Pattern[str]":
     if shape.kind == "ending":
         return regex.compile("." + literal(shape.ending).replace("'", f"[{SINGLE_QUOTES}]") + "$")
-    return regex.compile(_PATTERNS[shape.kind])
+    return regex.compile(PATTERNS[shape.kind])

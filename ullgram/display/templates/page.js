@@ -74,9 +74,10 @@ let closed = [];
 addEventListener("beforeprint", () => {
   closed = all("details:not([open])");
   for (const each of closed) each.open = true;
-  for (const each of all(".linkages")) each.style.zoom = "";
-  const wide = all(".scroll > *").map(each => [each, PAPER_PIXELS / each.offsetWidth]);
-  for (const [each, scale] of wide) each.style.setProperty("--on-paper", Math.min(1, scale));
+  const wide = all(".scroll > *");
+  for (const each of wide) each.style.zoom = "", each.style.width = "min-content";
+  const scales = wide.map(each => Math.min(1, PAPER_PIXELS / each.offsetWidth));
+  wide.forEach((each, n) => { each.style.width = ""; each.style.setProperty("--on-paper", scales[n]); });
 });
 addEventListener("afterprint", () => {
   for (const each of closed) each.open = false;
