@@ -69,10 +69,11 @@ addEventListener("click", ({target}) => {
   if (target.matches("figure button")) savePlot(target.closest("figure"));
 });
 
-// On paper nothing opens or scrolls, so everything is opened and shrunk to the width.
+// On paper nothing opens or scrolls, so all but the longest tables open, and shrink to the width.
+const PRINTED_ROWS = 100;
 let closed = [];
 addEventListener("beforeprint", () => {
-  closed = all("details:not([open])");
+  closed = all("details:not([open])").filter(each => all("tbody tr", each).length <= PRINTED_ROWS);
   for (const each of closed) each.open = true;
   const wide = all(".scroll > *");
   for (const each of wide) each.style.zoom = "", each.style.width = "min-content";
