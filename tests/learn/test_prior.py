@@ -1,6 +1,7 @@
 """The parsers that learn from raw text, and the classes that they build on."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -8,10 +9,13 @@ from scipy.special import expit
 
 from ullgram import UllgramError, using_workers
 from ullgram.corpus.arrays import Corpus
+from ullgram.corpus.formats import read_parses
+from ullgram.corpus.parse_arrays import parses_of
 from ullgram.corpus.sentence import HEAD_LEFT
+from ullgram.corpus.tokeniser import is_punctuation
 from ullgram.learn.classes.context import context_tags
 from ullgram.learn.classes.exchange import ExchangeSettings, exchange_classes
-from ullgram.learn.contract import check_stage, sample_corpus
+from ullgram.learn.contract import check_stage
 from ullgram.learn.parsers.prior import PriorSettings, prior_parses
 from ullgram.learn.parsers.prior.network import SHIPPED, Prior
 from ullgram.learn.parsers.prior.pairs import pair_traits
@@ -20,6 +24,7 @@ from ullgram.learn.parsers.valence.em import Training
 from ullgram.learn.parsers.valence.linking import parse_with_guide
 from ullgram.learn.parsers.valence.posteriors import Choices
 from ullgram.learn.parsers.valence.words import LONGEST_RUN, Words
+from ullgram.parallel import serial_blas
 
 ODD_SENTENCES = [
     ["."],
@@ -31,13 +36,14 @@ ODD_SENTENCES = [
 ]
 
 
-def parsed(corpus, parser=prior_parses, **options):
+@serial_blas()
+def parsed(corpus, **options):
     tags = context_tags(corpus, exchange_classes(corpus))
-    return parser(corpus, tags, PriorSettings(**options)) if options else parser(corpus, tags)
+    return prior_parses(corpus, tags, PriorSettings(**options))
 
 
 def trees_of(parses):
-    """The head of each token, after that of the wall; the first is empty if there are no links."""
+    """For each sentence, the head of each token."""
     heads = np.where(parses.heads == HEAD_LEFT, parses.left, parses.right)
     dependents = parses.left + parses.right - heads
     for sentence in range(len(parses.corpus)):
@@ -95,20 +101,27 @@ def test_the_stage_keeps_the_contract():
     check_stage("prior")
 
 
-@pytest.mark.parametrize("backwards", [False, True])
-def test_articles_hang_on_their_nouns_in_either_word_order(backwards):
-    sample = sample_corpus(1000)
-    sentences = [sample.sentence(n)[:-1] for n in range(len(sample) - 1)]
-    sentences = [[*(words[::-1] if backwards else words), "."] for words in sentences]
-    nouns = {"dog", "cat", "bird", "child", "farmer", "horse"}
-    trees = trees_of(parsed(Corpus.from_sentences(sentences)))
-    linked = [
-        any(words[sum(link) - place - 1] in nouns for link in heads.items() if place in link)
-        for words, heads in zip(sentences, trees, strict=True)
-        for place, word in enumerate(words, 1)
-        if word == "the"
-    ]
-    assert np.mean(linked) > 0.7
+@pytest.mark.parametrize(
+    ("heads", "file", "step", "margin"),
+    [
+        ("function", "train-surface", 1, 0.08),
+        ("content", "train", 1, 0.2),
+        ("function", "train-surface", -1, 0.04),  # backwards, which no language is like
+    ],
+)
+def test_an_unseen_language_beats_adjacent_words(outside_data, heads, file, step, margin):
+    given = parses_of(read_parses(outside_data / "languages" / "cs" / f"{file}.conllu"))
+    sentences = [given.corpus.sentence(number) for number in range(len(given.corpus))]
+    found = parsed(Corpus.from_sentences(words[::step] for words in sentences), heads=heads)
+    right = adjacent = total = 0
+    for words, ours, theirs in zip(sentences, trees_of(found), trees_of(given), strict=True):
+        kept = [place for place, word in enumerate(words, 1) if not is_punctuation(word)]
+        places = [0, *range(1, len(words) + 1)[::step]]
+        wanted = {frozenset(link) for link in theirs.items() if set(link) <= set(kept)}
+        right += sum({places[word], places[head]} in wanted for word, head in ours.items())
+        adjacent += sum(set(pair) in wanted for pair in pairwise(kept))
+        total += len(wanted)
+    assert right / total > adjacent / total + margin
 
 
 def test_the_network_computes_its_definition(english):

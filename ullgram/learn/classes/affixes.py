@@ -12,9 +12,7 @@ LONGEST_ENDING = 4
 SHORTEST_STEM = 1
 LEAST_POOL = 12  # rare words that share an ending, for them to be pooled by it
 SMOOTHING = 10.0  # words, spelled like the whole vocabulary, that are added to each class
-COUNT_POWER = (
-    0.5  # neighbours weigh as a word's count does; its spelling as this power of it
-)
+COUNT_POWER = 0.5  # neighbours weigh as a word's count does; its spelling as this power of it
 PARTS = (slice(-1, None), slice(-2, None), slice(-3, None), slice(2))  # of a word
 
 Numbers = NDArray[np.int32]

@@ -54,9 +54,9 @@ def _shard_bigrams(
     return sparse.csr_array((ones, (stream[:-1], stream[1:])), shape=(boundary + 1, boundary + 1))
 
 
-def likeness(bigrams: NDArray[np.float64]) -> NDArray[np.float64]:
+def likeness(bigrams: NDArray[np.floating]) -> NDArray[np.float64]:
     """For each two classes, from 0 to 1: how far their neighbours overlap, on both sides."""
-    overlap = np.ones_like(bigrams)
+    overlap = np.ones(bigrams.shape)
     for counts in (bigrams, bigrams.T):
         roots = np.sqrt(counts / (counts.sum(axis=1, keepdims=True) + 1e-9))
         overlap *= roots @ roots.T

@@ -3,7 +3,8 @@
 import numba
 import numpy as np
 
-from ullgram.learn.parsers.prior.traits import CLOSING, OPENING, QUOTE, Pairing
+from ullgram.learn.parsers.prior.measures import CLOSING, OPENING, QUOTE
+from ullgram.learn.parsers.prior.traits import Pairing
 from ullgram.learn.parsers.valence.posteriors import Table
 from ullgram.learn.parsers.valence.words import Places
 
@@ -43,14 +44,12 @@ def pair_traits(words: Places, pairing: Pairing) -> Table:
                 row[24], row[25] = depth != 0, weakest
                 row[26], row[27] = min(commons, 6) / 3, min(alike, 2)
                 row[28], row[29] = distance == 1, 2 / distance
-                row[30], row[31] = (
-                    np.log(np.float32(distance)) - 1,
-                    units[left, 1] == units[right, 1],
-                )
+                same_class = units[left, 1] == units[right, 1]
+                row[30], row[31] = np.log(np.float32(distance)) - 1, same_class
                 row[32] = likeness[units[left, 0], units[right, 0]]
                 row[33] = likest - row[32] if distance > 1 else 0
                 likest = max(likest, row[32])
                 commons += common[right]
-                alike += units[left, 1] == units[right, 1]
+                alike += same_class
                 pair += 1
     return traits

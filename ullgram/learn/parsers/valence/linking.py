@@ -83,7 +83,7 @@ def _complete(
         root = WALL
         for word in words:
             if heads[word - 1] == WALL:
-                heads[word - 1], root = root, word
+                heads[word - 1], root = root, int(word)
         previous = WALL
         for word in words:
             if word > previous + 1:
@@ -92,7 +92,7 @@ def _complete(
                     bracket = brackets[mark - 1]
                     goes_left |= bracket == CLOSING or (ended != WALL and bracket != OPENING)
                     heads[mark - 1] = (ended or previous) if goes_left and previous else word
-            previous = word
+            previous = int(word)
 
 
 @numba.njit(cache=True, nogil=True)
