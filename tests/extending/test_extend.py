@@ -186,3 +186,14 @@ def test_the_command(ullgram, hand, text, tmp_path):
     printed = ullgram("extend", hand, text, "-o", "out", "--min-count", 1, cwd=tmp_path).stdout
     assert printed.startswith("Added 9 words; review them in out/additions.dict.")
     assert '"dgo.n"' in (tmp_path / "out" / "additions.dict").read_text("utf-8")
+
+
+def test_a_word_of_a_stem_and_a_suffix_is_not_missing(tmp_path):
+    morphemes = "\nhound.= : LL+;\n=ling.n: LL- & <noun>;\n"
+    changed = {"hand/verbs.dict": FILES["hand/verbs.dict"] + morphemes}
+    changed["hand/4.0.affix"] = FILES["hand/4.0.affix"] + '".=": STEMSUBSCR+;\n=: INFIXMARK+;\n'
+    hand = write_dictionary(tmp_path, **changed)
+    assert not parse(hand, "the houndling saw a cat")[0].unknown
+    text = write_text(tmp_path / "t.txt", ["houndling"])
+    extension = extend_dictionary(hand, text, tmp_path / "out", ExtendSettings(min_confidence=0))
+    assert entries(extension).keys() == {"gorped", "blick", "snarfy"}

@@ -85,7 +85,10 @@ def _find_additions(
 ) -> tuple[list[Addition], Counter[str]]:
     entries_of = entries_by_word(dictionary)
     models = model_words(dictionary, corpus, entries_of)
-    missing, left_out = unlisted_words(corpus, entries_of), Counter[str]()
+    unlisted, left_out = unlisted_words(corpus, entries_of), Counter[str]()
+    with Parser(dictionary.path.parent, ParseSettings(nulls=False)) as parser:
+        compound = made_of_parts(parser, list(unlisted), list(entries_of))
+    missing = {word: count for word, count in unlisted.items() if word not in compound}
 
     def leave_out(reason: str, is_unwanted: Callable[[str], bool]) -> None:
         for word in list(filter(is_unwanted, missing)):
@@ -98,9 +101,6 @@ def _find_additions(
         leave_out(reason, lambda word: word[0].isupper())
     reason = f"with a count under {settings.min_count} (--min-count)"
     leave_out(reason, lambda word: missing[word] < settings.min_count)
-    with Parser(dictionary.path.parent, ParseSettings(nulls=False)) as parser:
-        compound = made_of_parts(parser, list(missing), list(entries_of))
-    missing = {word: count for word, count in missing.items() if word not in compound}
     if not missing:
         return [], left_out
     if not models:
