@@ -9,7 +9,6 @@ import random
 import re
 import tempfile
 import time
-from collections import defaultdict
 from pathlib import Path
 
 from ullgram.compiler import read_dictionary
@@ -23,10 +22,9 @@ from ullgram.linkparser.engine import Engine
 
 WORD_FILES = ("words.n.", "words.v.", "words.adj.")
 WORD = re.compile(r"\w+")
-ENDING = re.compile(r"(e?s|ed|ing|e|y|ies|ied)$")
 
 
-def draw_hidden(english, corpus, count, seed, families):
+def draw_hidden(english, corpus, count, seed):
     """Words of the text that only those files list, so that the guesser takes over each of them."""
     # An expression may refer to a word by its name, and a word of an idiom is never guessed.
     kept = set(re.findall(r"(\w+)\.\w", re.sub("%.*", "", english.path.read_text("utf-8"))))
@@ -38,15 +36,7 @@ def draw_hidden(english, corpus, count, seed, families):
     words = [
         word for word in corpus.words if word.isalpha() and word in listed and word not in kept
     ]
-    drawn = random.Random(seed).sample(words, count)
-    if not families:
-        return set(drawn)
-    forms, hidden = defaultdict(set), set()
-    for word in listed - kept:
-        forms[ENDING.sub("", word)].add(word)
-    while len(hidden) < count:
-        hidden |= forms[ENDING.sub("", drawn.pop())]
-    return hidden
+    return set(random.Random(seed).sample(words, count))
 
 
 def write_without(english, hidden, folder):
@@ -94,14 +84,13 @@ def main():
     parser.add_argument("texts", nargs="+")
     parser.add_argument("--test", nargs="+", required=True)
     parser.add_argument("--hide", type=int, default=2000)
-    parser.add_argument("--families", action="store_true", help="hide all forms of each word")
     parser.add_argument("--longest", type=int, default=25, help="words in a test sentence")
     parser.add_argument("--controls", type=int, default=300, help="sentences with no added word")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 
     english, corpus = read_dictionary("en"), Source(arguments.texts).corpus
-    hidden = draw_hidden(english, corpus, arguments.hide, arguments.seed, arguments.families)
+    hidden = draw_hidden(english, corpus, arguments.hide, arguments.seed)
     tests = {
         sentence.text: set(WORD.findall(sentence.text.lower()))
         for each in load_corpora(arguments.test)

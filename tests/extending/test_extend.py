@@ -189,11 +189,11 @@ def test_the_command(ullgram, hand, text, tmp_path):
 
 
 def test_a_word_of_a_stem_and_a_suffix_is_not_missing(tmp_path):
-    morphemes = "\nhound.= : LL+;\n=ling.n: LL- & <noun>;\n"
+    morphemes = "\nhound.= : LL+;\n=ling.n =ling-to.n: LL- & <noun>;\nwee_houndling: A+;\n"
     changed = {"hand/verbs.dict": FILES["hand/verbs.dict"] + morphemes}
     changed["hand/4.0.affix"] = FILES["hand/4.0.affix"] + '".=": STEMSUBSCR+;\n=: INFIXMARK+;\n'
     hand = write_dictionary(tmp_path, **changed)
     assert not parse(hand, "the houndling saw a cat")[0].unknown
-    text = write_text(tmp_path / "t.txt", ["houndling"])
+    text = write_text(tmp_path / "t.txt", ["houndling", "houndling-to"])
     extension = extend_dictionary(hand, text, tmp_path / "out", ExtendSettings(min_confidence=0))
     assert entries(extension).keys() == {"gorped", "blick", "snarfy"}

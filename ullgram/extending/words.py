@@ -20,6 +20,7 @@ SUBSCRIPT_BYTES = 20
 # Nothing in these has a meaning in a dictionary's syntax.
 _PLAIN_WORD = regex.compile(rf"\p{{L}}(?:-?[\p{{L}}\p{{M}}{JOINERS}])*")
 _PLAIN_SUBSCRIPT = regex.compile(rf"[a-zA-Z0-9-]{{0,{SUBSCRIPT_BYTES - 1}}}")
+_AFFIX = regex.compile(r"=\p{L}+|\p{L}+=")
 _OPERATORS = ("and", "or", "sym")
 
 
@@ -76,6 +77,9 @@ def unlisted_words(corpus: Corpus, entries_of: dict[str, tuple[int, ...]]) -> di
 
 def made_of_parts(parser: Parser, words: list[str], listed: list[str]) -> set[str]:
     """Those of the unlisted `words` that the library splits into parts which it has."""
+    if any(map(_AFFIX.fullmatch, listed)):
+        return parser.listed(words)
+    # The library says that it has a word of an idiom, though that has no entry of its own.
     in_idioms = {part for idiom in listed if "_" in idiom for part in idiom.split("_")}
     return parser.listed(word for word in words if word not in in_idioms)
 

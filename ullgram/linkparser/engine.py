@@ -132,8 +132,10 @@ class Engine:
         word = _sendable(word)
         if self._lists(word) or self._lists(word.lower()):
             return True
-        result = None if word.isalnum() else self._parse(word)
-        return bool(result and result.linkages and not result.unknown)
+        if all(map(str.isalnum, word.split("-"))):  # split only into morphemes that it has
+            return self._word_count(word) > self._word_count("a")
+        result = self._parse(word)
+        return bool(result.linkages and not result.unknown)
 
     def word_classes(self) -> list[list[str]]:
         """The library lists its entries only in a dictionary that was loaded for generation."""
