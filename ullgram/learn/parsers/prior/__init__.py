@@ -22,7 +22,7 @@ class PriorSettings(Checked):
     heads: Convention = "function"
     path: Path | None = None  # another prior than the shipped one
     rounds: Count = 2  # of EM, in which the text corrects the prior
-    correction: Share = 0.6  # the weight of what the text teaches, where the prior's is 1
+    correction: Share = 0.35  # the weight of what the text teaches, where the prior's is 1
     tokens: Positive = 2_000_000  # of a larger corpus, evenly spread sentences are parsed
 
 

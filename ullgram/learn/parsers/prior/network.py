@@ -20,6 +20,7 @@ from ullgram.learn.parsers.valence.words import Places
 
 KIND = "a prior on links over traits of version 1"
 SHIPPED = Path(__file__).with_name("prior.npz")
+STRENGTH = 0.8  # the networks are too sure of themselves in a new language
 LEAST_LINK_SCORE = -30.0  # under a word's best head; with the next, it keeps a chart in range
 MOST_CHILDLESS_SCORE = 9.0
 
@@ -132,7 +133,7 @@ class Prior:
         return Choices(*(np.mean(part, axis=0) for part in zip(*scores, strict=True)))
 
     def weights(self, words: Places, traits: Traits, heads: Convention) -> Choices:
-        return as_weights(self.scores(words, traits, heads))
+        return as_weights(self.scores(words, traits, heads), STRENGTH)
 
 
 def as_weights(scores: Choices, strength: float = 1.0) -> Choices:
