@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         score_parses,
     )
     from ullgram.experiment import learn_dictionary
+    from ullgram.extending import ExtendSettings, extend_dictionary
     from ullgram.grammar import Grammar, format_grammar, read_grammar
     from ullgram.learn import Settings, learn_grammar
     from ullgram.linkparser import ParseSettings, format_result
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "CompileSettings",
+    "ExtendSettings",
     "Grammar",
     "InputError",
     "ParseSettings",
@@ -39,6 +41,7 @@ __all__ = [
     "compile_grammar",
     "diff_dictionaries",
     "evaluate_dictionary",
+    "extend_dictionary",
     "format_grammar",
     "format_result",
     "learn_dictionary",
@@ -55,7 +58,8 @@ if not os.access(__path__[0], os.W_OK):
 
 # Lightest first, and imported only as far as needed: scoring need not wait for numba.
 _HOMES = (
-    "errors progress parallel grammar parsing linkparser compiler evaluate browse learn experiment"
+    "errors progress parallel grammar parsing linkparser compiler evaluate browse learn "
+    "experiment extending"
 )
 
 

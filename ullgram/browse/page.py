@@ -67,7 +67,7 @@ def _contents(plan: Plan, examples: list[Sentence]) -> dict[str, Any]:
     """Classes and link types are referred to by their places in the lists."""
     categories = plan.lexicon.categories
     classes = {each.name: number for number, each in enumerate(categories)}
-    links = [
+    links: list[dict[str, Any]] = [
         {"name": each.name, "relation": each.relation, "longest": each.max_length}
         | {"head": each.head_side, "ends": ([], [])}
         for each in plan.lexicon.links
@@ -75,7 +75,7 @@ def _contents(plan: Plan, examples: list[Sentence]) -> dict[str, Any]:
     link_numbers = {each.name: number for number, each in enumerate(plan.lexicon.links)}
     for number, category in enumerate(categories):
         for code, weight in connector_weights(category).items():
-            ends: Any = links[code >> LINK_SHIFT]["ends"]
+            ends = links[code >> LINK_SHIFT]["ends"]
             ends[(code & RIGHT) ^ RIGHT].append((number, _rounded(weight)))
     endings = [_endings_of(category) for category in categories]
     everywhere = Counter[str]()

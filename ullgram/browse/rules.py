@@ -1,7 +1,7 @@
 """What a class's rules come to: its likeliest disjuncts, and how much it uses each connector."""
 
 import heapq
-from collections import Counter
+from collections import defaultdict
 from functools import cache
 from math import exp
 
@@ -64,7 +64,7 @@ def likeliest_disjuncts(category: Category, most: int) -> list[tuple[Connectors,
 
 
 def connector_weights(category: Category) -> dict[int, float]:
-    weights: dict[int, float] = Counter()
+    weights: dict[int, float] = defaultdict(float)
     for factor in category.factors():
         for connectors, weight in factor.alternatives.items():
             for code in connectors:

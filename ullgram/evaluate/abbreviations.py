@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from ullgram.cache import Entry
-from ullgram.compiler.folder import SOURCE
 from ullgram.compiler.resolve import read_dictionary
 from ullgram.dictionary.contents import fingerprint
 from ullgram.dictionary.finding import is_grammar_file, locate
+from ullgram.dictionary.seals import SOURCE
 from ullgram.files import StrPath, read_text
 from ullgram.grammar.reader import parse_grammar
 

@@ -7,6 +7,7 @@ from os import PathLike
 from typing import Any
 
 from ullgram import __version__
+from ullgram.dictionary.finding import grammar_of
 from ullgram.errors import UllgramError
 from ullgram.evaluate.corpora import Corpora, Layout, load_corpora, short_names
 from ullgram.evaluate.engines import engines_for
@@ -198,7 +199,7 @@ class Comparison:
         if strangers := given.keys() - {each.name for each in self.evaluations}:
             raise UllgramError(f"MI is given for {min(strangers)}, which is not being compared")
         # It takes a while to work out, and one point makes no plot.
-        unknown = {name: each for name, each in self.dictionaries.items() if name not in given}
+        unknown = {n: d for n, d in self.dictionaries.items() if n not in given and grammar_of(d)}
         for name, each in unknown.items() if len(given) + len(unknown) > 1 else ():
             if self.evaluations and (bits := dataset_information(each)) is not None:
                 given[name] = bits

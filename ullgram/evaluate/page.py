@@ -121,7 +121,7 @@ def _by_type(totals: list[CorpusScore], types: list[str], meanings: dict[str, st
     section = Section(
         Table("", ["Type", "N", *names, "Meaning", "Commonest"], optional=["Meaning"])
     )
-    recalls = [[row.recall if (row := s.by_type.get(k)) else None for k in types] for s in totals]
+    recalls = [[x.recall if (x := s.by_type.get(k)) else None for k in types] for s in totals]
     for row, kind in enumerate(types):
         count, its = totals[0].by_type[kind].expected, (each[row] for each in recalls)
         section.table.rows.append(

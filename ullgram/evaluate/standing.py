@@ -8,7 +8,7 @@ from typing import Any
 
 from ullgram.evaluate.evaluation import Evaluation
 from ullgram.evaluate.scores import CorpusScore
-from ullgram.evaluate.statistics import CONFIDENCE, PairedTest, paired_test, pooled
+from ullgram.evaluate.statistics import CONFIDENCE, Counts, PairedTest, paired_test, pooled
 from ullgram.tables import Cell, Chance, Table, counted, show
 
 
@@ -121,7 +121,7 @@ class Standing:
     def _builtin_f1(self, name: str) -> float | None:
         """None unless the built-in parser scored all the same sentences."""
         [scores] = (its for its in self.shared if its[0].name == name)
-        counts = []
+        counts = list[Counts]()
         for score in scores:
             beside = {s.index: s.counts for s in score.builtin.scored} if score.builtin else {}
             if any(each.index not in beside for each in score.scored):
