@@ -195,7 +195,9 @@ def diff_dictionaries(
         parsing = replace(parsing, engine="link-parser")
     parsing = replace(parsing, engine=engine_for(old, parsing), linkages=1)
     engine_for(new, parsing)  # so that a refusal comes before any parsing
-    loaded = load_corpora(corpora, encoding, layout, column, [old, new])
+    loaded = load_corpora(
+        corpora, encoding, layout, column, [old]
+    )  # OLD's abbreviations are cached
     lines = [(s, at, corpus.expectations.get(at)) for corpus in loaded for s, at in corpus.placed()]
     texts, names = [text_to_parse(line[0]) for line in lines], short_names([str(old), str(new)])
     before, after = (
