@@ -1,7 +1,5 @@
 """A network of one hidden layer, which gives the probability that a word is in each entry."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -22,12 +20,9 @@ WITHOUT_RELATIVES = 0.4
 Floats = NDArray[np.float32]
 
 
-@dataclass
 class _Weights:
-    values: Floats
-
-    def __post_init__(self) -> None:
-        self.values = self.values.astype(np.float32)
+    def __init__(self, values: NDArray[np.float64]) -> None:
+        self.values: Floats = values.astype(np.float32)
         self._squares = np.full_like(self.values, 0.1)
 
     def descend(self, gradient: Floats, rows: NDArray[np.integer] | slice = slice(None)) -> None:
