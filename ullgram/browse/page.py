@@ -26,7 +26,7 @@ from ullgram.parser.results import Text
 
 DISJUNCTS = 12
 ENDINGS, LONGEST_ENDING = 6, 4
-# An ending marks a class if at least so many of its words have it, so much more than is usual.
+# An ending marks a class if at least so many of its words have it, so much more than other words.
 LEAST_WORDS, LEAST_SHARE, LEAST_RATIO = 3, 0.04, 2
 MADE_UP = "The examples are model-written: made up from the grammar, not taken from any text."
 
@@ -132,7 +132,8 @@ def _typical(endings: Counter[str], everywhere: Counter[str]) -> list[tuple[str,
     merits = {}
     for ending, count in endings.items():
         if count >= max(LEAST_WORDS, LEAST_SHARE * endings[""]):
-            ratio = count / endings[""] * everywhere[""] / everywhere[ending]
+            elsewhere = (everywhere[ending] - count + 1) / (everywhere[""] - endings[""] + 1)
+            ratio = count / endings[""] / elsewhere
             if ratio >= LEAST_RATIO:
                 merits[ending] = count * log(ratio)
     chosen: list[str] = []

@@ -50,7 +50,6 @@ function table(headings, rows) {
     if (typeof number !== "number") return make("td", {className: value?.prose ? "prose" : ""}, value?.prose ?? value);
     const element = make("td", {className: "number"}, number === value ? commas(Math.round(number)) : percent(number));
     element.dataset.value = number;
-    if (number !== value) element.classList.add("bar"), element.style.setProperty("--share", `${100 * number}%`);
     return element;
   };
   const body = rows.map(row => make("tr", {}, row.map(cell)));
@@ -112,7 +111,7 @@ function linksView() {
   const rows = commonest(usedLinks.map(link => [link, link.totals[LEFT]])).map(([link, total]) => [
     make("a", {href: address("link", link.name)}, link.name), ...related ? [link.relation] : [], {share: total / whole}, end(link, LEFT), end(link, RIGHT),
   ]);
-  return [title("Link types", commas(rows.length)), table(["Type", ...related ? ["Relation"] : [], "Share", "Mostly from, on the left", "Mostly to, on the right"], rows)];
+  return [title("Link types", commas(rows.length)), table(["Type", ...related ? ["Relation"] : [], "Share", "Left end", "Right end"], rows)];
 }
 
 function wordView(word, alsoFound) {
@@ -131,7 +130,7 @@ function wordView(word, alsoFound) {
   const respelled = senses.some(sense => sense.word !== word);
   const rows = senses.map(sense => [
     ...total ? [{share: sense.count / total}, sense.count] : [], ...respelled ? [sense.word] : [],
-    [classLink(sense.number), classes[sense.number].tag && ` (${classes[sense.number].tag})`], {prose: glimpse(sense.number, 8)},
+    [classLink(sense.number), classes[sense.number].tag && ` (${classes[sense.number].tag})`], {prose: glimpse(sense.number, innerWidth < 600 ? 3 : 10)},
   ]);
   const fitsIn = number => (token, its) => its === number && fold(token) === fold(word);
   const shown = [...new Set(senses.map(sense => sense.number))].filter(number => examples.some(each => each.words.some((token, n) => fitsIn(number)(token, each.classes[n]))));
@@ -176,11 +175,11 @@ function classView(name) {
     title(name, ["class", ...facts].filter(Boolean).join(" · ")),
     words,
     make("dl", {},
-      owner.endings.length > 0 && [make("dt", {}, "Typical endings"), make("dd", {}, owner.endings.map(([ending, share]) => `-${ending} (${Math.round(100 * share)}% of its words)`).join(", "))],
+      owner.endings.length > 0 && [make("dt", {}, "Typical endings"), make("dd", {}, owner.endings.map(([ending, share]) => `-${ending} ${Math.round(100 * share)}%`).join(", ") + " of its words")],
       guessed.length > 0 && [make("dt", {}, "Guessed for"), make("dd", {}, `an unknown word that ${shapes.join("; or ")}`)],
       similar.length > 0 && [make("dt", {}, "Links most like"), make("dd", {className: "chips"}, similar.map(([other]) => chip("class", classes[other].name)))]),
     columns(
-      section("Likeliest rules", table(["Share", "Links to the left, the word, links to the right"], rules)),
+      section("Likeliest rules", table(["Share", "The word, between its links"], rules)),
       owner.words.length > 0 && section("Examples", exampleList({wordFits: (_, its) => its === number}), note(data.source))),
     columns(section("Linked neighbours on the left", classTable(neighbours(owner, LEFT))), section("Linked neighbours on the right", classTable(neighbours(owner, RIGHT)))),
   ];
