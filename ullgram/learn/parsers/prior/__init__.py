@@ -14,6 +14,8 @@ from ullgram.learn.parsers.valence.words import Places, Words
 from ullgram.parallel import map_shards
 from ullgram.progress import track
 
+# Parsing is most of the time of learning, so by default a large corpus is only sampled.
+SAMPLED_SHARE, FEWEST_TOKENS, MOST_TOKENS = 0.1, 700_000, 3_000_000
 SHARING = 0.5  # of statistics among similar classes
 
 
@@ -23,7 +25,7 @@ class PriorSettings(Checked):
     path: Path | None = None  # another prior than the shipped one
     rounds: Count = 2  # of EM, in which the text corrects the prior
     correction: Share = 0.35  # the weight of what the text teaches, where the prior's is 1
-    tokens: Positive = 2_000_000  # of a larger corpus, evenly spread sentences are parsed
+    tokens: Positive | None = None  # to parse, in evenly spread sentences; by default, by size
 
 
 def prior_parses(
@@ -38,4 +40,5 @@ def prior_parses(
         return list(track(weighed, "Weighing links", len(runs)))
 
     training = Training(settings.rounds, SHARING, settings.correction)
-    return parse_with_guide(corpus, tags, guide, training, settings.tokens)
+    usual = min(max(int(SAMPLED_SHARE * len(tags)), FEWEST_TOKENS), MOST_TOKENS)
+    return parse_with_guide(corpus, tags, guide, training, settings.tokens or usual)
