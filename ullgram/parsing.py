@@ -1,17 +1,20 @@
 """Parsing with whichever engine suits a dictionary: the built-in parser, or link-parser."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ullgram import linkparser
 from ullgram.cache import Entry
-from ullgram.compiler.resolve import is_grammar_file, locate
+from ullgram.dictionary.finding import grammar_of, locate
+from ullgram.dictionary.seals import SOURCE
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath, read_text
 from ullgram.grammar import Grammar, parse_grammar
 from ullgram.lexicon.settings import CompileSettings
 from ullgram.parser.results import LINKAGE_LIMIT, Engine, ParseResult, ParseSettings, Text
+from ullgram.settings import unknown_name
 
 if TYPE_CHECKING:
     from ullgram.parser.builtin import BuiltinParser
@@ -49,9 +52,19 @@ class Parser:
     def parse(self, sentence: Text) -> ParseResult:
         return self._parser.parse(sentence)
 
+    __call__ = parse
+
     def parse_all(self, sentences: Iterable[Text]) -> Iterator[ParseResult]:
         """One result for each, in order, failures included."""
         return self._parser.parse_all(sentences)
+
+
+def load(dictionary: StrPath | Grammar, **settings: Any) -> Parser:
+    """A parser to call on a sentence or a list of tokens. `settings` are `ParseSettings`'s."""
+    known = [each.name for each in fields(ParseSettings)]
+    if strangers := settings.keys() - known:
+        raise unknown_name("setting", min(strangers), known)
+    return Parser(dictionary, ParseSettings(**settings))
 
 
 def parse_sentences(
@@ -70,15 +83,17 @@ def parse_sentences(
 def engine_for(dictionary: StrPath | Grammar, settings: ParseSettings = DEFAULT_SETTINGS) -> Engine:
     """The built-in parser if there is a grammar, unless a setting calls for link-parser."""
     for_library = settings.linkage_limit != LINKAGE_LIMIT or settings.cost_limit is not None
-    for_builtin = settings.exact or settings.probabilities or isinstance(dictionary, Grammar)
+    for_builtin = settings.probabilities or isinstance(dictionary, Grammar)
     wants_library = for_library or settings.engine == "link-parser"
     wants_builtin = for_builtin or settings.engine == "builtin"
     if wants_library and wants_builtin:
         raise UllgramError(
             "these settings call for both engines: only link-parser has a linkage limit and a cost "
-            "limit, and only the built-in parser has exact search and probabilities"
+            "limit, and only the built-in parser has probabilities"
         )
-    if isinstance(dictionary, Grammar) or (not wants_library and grammar_behind(dictionary)):
+    # Unless asked for, it is not used in place of a dictionary that may differ from its grammar.
+    finder = grammar_behind if wants_builtin else grammar_of
+    if isinstance(dictionary, Grammar) or (not wants_library and finder(dictionary)):
         return "builtin"
     if wants_builtin:
         raise UllgramError(
@@ -89,9 +104,9 @@ def engine_for(dictionary: StrPath | Grammar, settings: ParseSettings = DEFAULT_
 
 
 def grammar_behind(dictionary: StrPath) -> tuple[Path, CompileSettings] | None:
-    found = locate(dictionary)
-    path = found if is_grammar_file(found) else found / "grammar.ulg"
-    return (path, CompileSettings()) if path.exists() else None
+    """The grammar that the built-in parser uses, and the settings that it was compiled with."""
+    path = locate(dictionary) / SOURCE
+    return grammar_of(dictionary) or ((path, CompileSettings()) if path.is_file() else None)
 
 
 def builtin_parser(

@@ -87,14 +87,12 @@ def key_of(linkage):
 
 @pytest.mark.parametrize("kind", ["free", "headed"])
 @pytest.mark.parametrize("seed", range(15))
-def test_linkages_costs_counts_and_probabilities_match_brute_force(
-    kind, seed, random_grammar
-):
+def test_linkages_costs_counts_and_probabilities_match_brute_force(kind, seed, random_grammar):
     rng = random.Random(seed)
     grammar = random_grammar(kind, rng)
     settings = ParseSettings(linkages=10_000, probabilities=True, guess=False)
     parser = BuiltinParser(grammar, settings)
-    plain = BuiltinParser(grammar, ParseSettings(guess=False, exact=True))
+    plain = BuiltinParser(grammar, ParseSettings(guess=False, counting=True))
     size = 4 - any(each.name == "LEFT-WALL" for each in grammar.word_classes)
     known = sorted({word for each in grammar.word_classes for word in each.words})
     for tokens in islice(iter(lambda: rng.choices(known, k=rng.randint(2, size)), None), 5):

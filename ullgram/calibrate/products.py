@@ -63,6 +63,19 @@ def both(factors: Iterable[Products]) -> Products:
     return result
 
 
+def within(products: Products, most: float) -> Products:
+    """The disjuncts whose halves cost at most `most` together."""
+    kept: Products = []
+    for left, right in products:
+        if max(left.values()) + max(right.values()) <= most:
+            kept.append((left, right))
+            continue
+        for spent in sorted(set(left.values())):
+            if fitting := {half: cost for half, cost in right.items() if spent + cost <= most}:
+                kept.append(({half: cost for half, cost in left.items() if cost == spent}, fitting))
+    return kept
+
+
 def _joined(nearer: Halves, farther: Halves) -> Halves:
     return _cheapest(
         (far + near, near_cost + far_cost)

@@ -8,10 +8,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ullgram.calibrate.lexicon import LEFT, RIGHT, Block, Lexicon, too_large
-from ullgram.calibrate.products import MAX_HALVES, Products, both, either, inward_halves, single
+from ullgram.calibrate.products import (
+    MAX_HALVES,
+    Products,
+    both,
+    either,
+    inward_halves,
+    single,
+    within,
+)
 from ullgram.compiler import CompileSettings, Summary, compile_grammar
 from ullgram.compiler.resolve import read_dictionary
-from ullgram.dictionary.expression import COST_TOLERANCE, Expression
+from ullgram.dictionary.expression import COST_TOLERANCE, Disjunct, Expander, Expression
 from ullgram.dictionary.finding import is_grammar_file, locate
 from ullgram.dictionary.model import LENGTH_LIMIT, UNLIMITED, Dictionary, mates_of
 from ullgram.files import StrPath
@@ -78,13 +86,13 @@ def _disjunct(connectors: compiled.Connectors, weight: compiled.Weight) -> Produ
     return single(left, right, weight[1] or 0.0)
 
 
-class _DictionaryReader:
+class _DictionaryReader(Expander[Products]):
     """Takes the listed words: no idioms, and nothing that a regex or a guess would let in."""
 
     def __init__(self, dictionary: Dictionary) -> None:
+        super().__init__()
         self.dictionary = dictionary
         self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self.known: dict[tuple[Expression, float], Products] = {}
         self.halves_made = 0
 
     def lexicon(self) -> Lexicon:
@@ -129,25 +137,28 @@ class _DictionaryReader:
             min(limits, default=None),
         )
 
-    def products(self, part: Expression | str, allowance: float) -> Products:
-        """As in the library, the cutoff tests the dearest path of nested costs."""
-        if isinstance(part, str):
-            half = (self.numbers[part],)
-            found = single(half, (), 0.0) if part[-1] == "-" else single((), half, 0.0)
-            return found if allowance > -COST_TOLERANCE else []
-        allowance = round(allowance - part.cost, 4)
-        if (part, allowance) not in self.known:
-            options = [self.products(each, allowance) for each in part.operands]
-            if part.operator == "or":
-                found = either(options)
-            else:
-                found = both(options) if options or allowance > -COST_TOLERANCE else []
-            found = both([found, single((), (), part.cost)]) if part.cost else found
-            self.halves_made += sum(len(left) + len(right) for left, right in found)
-            if self.halves_made > 10 * MAX_HALVES:
-                raise too_large(f"it has over {10 * MAX_HALVES:,} halves of disjuncts")
-            self.known[part, allowance] = found
-        return self.known[part, allowance]
+    def products(self, expression: Expression, allowance: float) -> Products:
+        """The disjuncts within the cutoff, by the rule of the library in use."""
+        if not self.dictionary.cuts_totals:
+            return self.expand(expression, allowance)
+        return within(self.expand(expression), allowance + COST_TOLERANCE)
+
+    def single(self, disjunct: Disjunct) -> Products:
+        sides = disjunct.left, disjunct.right
+        left, right = (tuple(self.numbers[name] for name in side[::-1]) for side in sides)
+        return single(left, right, disjunct.cost)
+
+    def either(self, options: list[Products]) -> Products:
+        return self._counted(either(options))
+
+    def both(self, nearer: Products, farther: Products) -> Products:
+        return self._counted(both([nearer, farther]))
+
+    def _counted(self, products: Products) -> Products:
+        self.halves_made += sum(len(left) + len(right) for left, right in products)
+        if self.halves_made > 10 * MAX_HALVES:
+            raise too_large(f"it has over {10 * MAX_HALVES:,} halves of disjuncts")
+        return products
 
 
 def _senses(part: Expression, cost: float) -> Iterator[tuple[Expression, float]]:

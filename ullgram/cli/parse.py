@@ -2,6 +2,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from os.path import isdir, isfile
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +32,7 @@ FORMS = ("diagram", "ull", "conllu", "jsonl")
     help="Linkages to show, in diagrams and JSON.  [default: 1]",
 )
 @click.option("--guess/--no-guess", default=True, help="Guess unknown words, or leave them.")
-@click.option("--exact", is_flag=True, help="Search even a large grammar in full.")
+@click.option("--count", "counting", is_flag=True, help="Count a learned grammar's linkages too.")
 @click.option("--probabilities", is_flag=True, help="Give each link's probability.")
 @parse_options
 @reading_options
@@ -61,11 +62,14 @@ def command(
     output = None if output == STANDARD_INPUT else output
     if output:
         note_output(output)
+    is_typed = not (words or corpora or output) and sys.stdin.isatty()
+    if words or is_typed:  # for one sentence it takes no time to speak of
+        parsing = replace(parsing, counting=True)
     engine = engine_for(dictionary, parsing)
     named = suffix_of(output or "")[1:]
     form = form or (named if named in FORMS else "diagram")
     width = None if output else diagram_width()
-    if not (words or corpora or output) and sys.stdin.isatty():
+    if is_typed:
         _answer_typed(dictionary, parsing, form, width)
         return
     sentences = _sentences(words, corpora or (STANDARD_INPUT,), dictionary, reading)

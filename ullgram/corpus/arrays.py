@@ -32,6 +32,19 @@ def concatenated_ranges(
     return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
+def numbered(*columns: NDArray[np.integer]) -> NDArray[np.int64]:
+    """A number for each distinct row, without gaps."""
+    shape = [int(column.max(initial=0)) + 2 for column in columns]
+    keys = np.ravel_multi_index([column + 1 for column in columns], shape)
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def tallied(shape: tuple[int, ...], *columns: NDArray[Any]) -> NDArray[np.float64]:
+    """How often each row of the columns occurs, as a table of this shape."""
+    keys = np.ravel_multi_index(columns, shape)
+    return np.bincount(keys, minlength=np.prod(shape)).reshape(shape).astype(float)
+
+
 def count_ids(ids: NDArray[np.integer], size: int) -> NDArray[np.int64]:
     """`np.bincount`, without its 64-bit copy of a large corpus."""
     counts = np.zeros(size, np.int64)

@@ -26,6 +26,7 @@ from ullgram.grammar.model import (
     WordClass,
 )
 from ullgram.grammar.syntax import error_at, load_parser, syntax_error
+from ullgram.names import is_path
 
 VERSIONS = ("1", "2")
 
@@ -75,10 +76,12 @@ class Places:
 
 def grammar_path(name: StrPath) -> StrPath:
     """The file for a path, a folder that `learn` wrote, or a shipped grammar's name."""
-    for candidate in (Path(name), Path(name, "grammar.ulg"), GRAMMARS / f"{name}.ulg"):
-        if candidate.exists() and not candidate.is_dir():
+    shipped = GRAMMARS / f"{name}.ulg"
+    for candidate in (Path(name), Path(name, "grammar.ulg")):
+        is_file = candidate.exists() and not candidate.is_dir()
+        if is_file and is_path(name, "the shipped grammar" if shipped.is_file() else ""):
             return candidate
-    return name
+    return shipped if shipped.is_file() else name
 
 
 def shipped_grammars() -> str:

@@ -53,7 +53,7 @@ def make_lookup(plan: Plan) -> tuple[Lookup, list[Senses]]:
     counts = vocabulary.counts
     firm = {b for a, b in case_pairs(vocabulary) if counts.get(a, 0) <= counts.get(b, 0)}
     lookup = Lookup(
-        plan.tokeniser,
+        vocabulary.tokeniser,
         bool(walls),
         listed,
         {word.lower(): numbers[vocabulary.senses[word]] for word in caseless_words(plan)[::-1]},

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ullgram.corpus.tokeniser import Tokeniser
 from ullgram.errors import UllgramError
 from ullgram.grammar.model import Grammar
 from ullgram.lexicon.costs import SenseCosts, set_costs
@@ -20,7 +19,6 @@ class Plan:
     lexicon: Lexicon
     vocabulary: Vocabulary
     guesses: Guesses
-    tokeniser: Tokeniser
     summary: Summary
 
 
@@ -38,9 +36,4 @@ def make_plan(grammar: Grammar, settings: CompileSettings, summary: Summary) -> 
     guesses = choose_guesses(lexicon, grammar.unknown, settings, summary)
     sense_costs = SenseCosts(lexicon, settings.costs)
     vocabulary = gather_vocabulary(lexicon, grammar.tokeniser, sense_costs, summary)
-
-    summary.classes = sum(not category.is_wall for category in lexicon.categories)
-    summary.link_types = len(lexicon.used_links())
-    summary.alternatives = sum(len(factor.alternatives) for factor in lexicon.factors())
-    summary.disjuncts = sum(category.disjunct_count() for category in lexicon.categories)
-    return Plan(lexicon, vocabulary, guesses, grammar.tokeniser, summary)
+    return Plan(lexicon, vocabulary, guesses, summary)

@@ -1,9 +1,9 @@
 """What a user can choose about a compilation."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from ullgram.settings import Amount, Checked, Positive, Share
+from ullgram.settings import Amount, Checked, Positive, Range, Share
 
 Format = Literal["text", "sqlite"]
 Costs = Literal["probability", "mi", "none"]
@@ -20,3 +20,5 @@ class CompileSettings(Checked):
     merge_links: bool = True  # merge derived link types that behave alike
     unknown: Unknown = "ranked"  # "every-class" is the report's way
     unknown_classes: Positive | None = None  # the most that a ranked unknown word may take
+    roles: Annotated[int, Range(5, 500)] = 40  # kinds of dependent in a fitted dictionary
+    worth: Share = 0.75  # higher drops more of a fitted grammar: fewer linkages, more null links

@@ -1,7 +1,7 @@
 """Parsing with any Link Grammar dictionary, on this machine's cores or on a cluster."""
 
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -12,13 +12,11 @@ from ullgram.errors import UllgramError
 from ullgram.files import StrPath
 from ullgram.linkparser.pool import Pool
 from ullgram.parallel import map_shards, on_cluster, worker_count
-from ullgram.parser.results import ParseResult, ParseSettings, Status
+from ullgram.parser.results import ParseResult, ParseSettings, Status, Text, checked_texts
 
 SHARD_SENTENCES = 250
 SUBSCRIPT_MARK = "\x03"
 DEFAULT_SETTINGS = ParseSettings()
-
-Given = str | Sequence[str]  # a sentence as text, or as tokens
 
 
 class Entry(NamedTuple):
@@ -65,12 +63,12 @@ class Parser:
     def close(self) -> None:
         self._pool.close()
 
-    def parse(self, text: Given) -> ParseResult:
+    def parse(self, text: Text) -> ParseResult:
         """`text` is a sentence, or a list of its tokens, which stay as they are."""
         (result,) = self.parse_all([text])
         return result
 
-    def parse_all(self, texts: Iterable[Given]) -> Iterator[ParseResult]:
+    def parse_all(self, texts: Iterable[Text]) -> Iterator[ParseResult]:
         """One result for each text, in order, failures included."""
         for given, answer in self._pool.run("parse", checked_texts(texts)):
             text = given if isinstance(given, str) else " ".join(given)
@@ -100,7 +98,7 @@ class Parser:
 
 
 def parse_sentences(
-    dictionary: StrPath, texts: Iterable[Given], settings: ParseSettings = DEFAULT_SETTINGS
+    dictionary: StrPath, texts: Iterable[Text], settings: ParseSettings = DEFAULT_SETTINGS
 ) -> Iterator[ParseResult]:
     """One result for each text, in order, failures included.
 
@@ -117,20 +115,8 @@ def parse_sentences(
         yield from results
 
 
-def checked_texts(texts: Iterable[Given]) -> Iterator[Given]:
-    """A lone string is one sentence, and not one for each character."""
-    for text in [texts] if isinstance(texts, str) else texts:
-        if not isinstance(text, str):
-            if not (isinstance(text, Sequence) and all(isinstance(each, str) for each in text)):
-                raise TypeError(f"a sentence is a string or a list of strings, not {text!r:.60}")
-            if not all(text):
-                raise UllgramError(f"{text!r:.60} has an empty token")
-            text = list(text)
-        yield text
-
-
 def _parse_shard(
-    texts: list[Given], name: str, files: dict[str, bytes], settings: ParseSettings
+    texts: list[Text], name: str, files: dict[str, bytes], settings: ParseSettings
 ) -> list[ParseResult]:
     """The dictionary travels with the task, so that a cluster needs no shared disk."""
     with temporary_copy(name, files) as folder, Parser(folder, settings, workers=1) as parser:

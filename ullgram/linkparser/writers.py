@@ -75,11 +75,13 @@ def _diagrams(result: ParseResult, width: int | None) -> str:
     if not result.linkages:
         return f"{result.text}\n{result.status}{f': {unknown}' if unknown else ''}\n\n"
     count = f"{result.count:.3g}" if isinstance(result.count, float) else str(result.count)
-    count = f"at least {count}" if result.pruned else count
     shares = {link[:3]: share for link, share in result.probabilities}
     blocks = []
     for rank, (sentence, cost) in enumerate(result.linkages, 1):
-        facts = [f"linkage {rank} of {count}", f"cost {cost:.2f}"]
+        facts = [
+            f"linkage {rank}" + f" of {count}" * (result.count is not None),
+            f"cost {cost:.2f}",
+        ]
         if result.log_weight is not None:
             facts.append(f"probability {math.exp(-cost - result.log_weight):.3g}")
         facts += [f"{result.nulls} null"] * bool(result.nulls)

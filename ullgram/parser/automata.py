@@ -34,7 +34,7 @@ STATE = np.dtype(
         ("end", np.int32),
         ("owner", np.int32),  # its word class
         ("has_head", np.int32),  # the link to the word's head has been made, in a rooted grammar
-        ("outlook", np.int64),  # what its rule is likely to cost a head; only the beam uses it
+        ("side", np.int64),
     ]
 )
 # A final move has no link, and its target is a block.
@@ -50,7 +50,6 @@ class Draft(NamedTuple):
     costs: NDArray[np.int64]
     owners: NDArray[np.int32]  # by state, in rising order
     sides: NDArray[np.int8]
-    outlooks: NDArray[np.int64]
     starts: NDArray[np.int32]  # the states that no move leads to, in rising order
     head_sides: NDArray[np.int8]  # by link type: where its head stands, or NONE
     curve_of: NDArray[np.int32]  # by link type: its row of `curves`
@@ -101,10 +100,9 @@ def packed(draft: Draft) -> tuple[Automata, NDArray[np.int64]]:
     states = np.zeros(len(draft.owners), STATE)
     states["table"], states["offers"] = edges[:-1:3], edges[1::3]
     states["finals"], states["end"] = edges[2::3], edges[3::3]
-    states["owner"], states["outlook"] = draft.owners, draft.outlooks
+    states["owner"], states["side"] = draft.owners, draft.sides
     if draft.is_rooted:
         states["has_head"][draft.targets[is_offer]] = True
-        states["outlook"][draft.targets[is_offer]] = 0
     places = _places(regions, draft.links, edges)
     moves = np.full(edges[-1], np.array((NONE, NONE, 0), MOVE))
     moves["link"][places], moves["target"][places] = draft.links, draft.targets

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice, pairwise, repeat
+from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,24 +18,30 @@ from ullgram.grammar.model import Grammar
 from ullgram.lexicon.lookup import NO_SENSES, WALL_ENTRY, Lookup
 from ullgram.limits import MAX_PARSED_CHARACTERS, MAX_PARSED_TOKENS
 from ullgram.parallel import map_shards
-from ullgram.parser.automata import NAT, NONE, NULL_COST, nats
-from ullgram.parser.chart import DONE, FULL, NO_BEAM
+from ullgram.parser.automata import NONE, NULL_COST, nats
+from ullgram.parser.best import best_linkages
+from ullgram.parser.chart import DONE, FULL
 from ullgram.parser.forest import in_order_of_cost, link_probabilities
 from ullgram.parser.model import Model
-from ullgram.parser.results import Linkage, ParseResult, ParseSettings, Span, Status, Text
+from ullgram.parser.results import (
+    Linkage,
+    ParseResult,
+    ParseSettings,
+    Span,
+    Status,
+    Text,
+    checked_texts,
+)
 from ullgram.parser.search import (
     Found,
     Search,
     Sentences,
-    cheapest_linkages,
     search_one,
     sentence_words,
     trace,
     with_edges,
 )
 
-BEAM = 9 * NAT  # the narrowest that finds the optimum for 99.5% of sentences, with some to spare
-MANY_MOVES = 20_000  # smaller automata are always searched in full
 STEPS_A_SECOND = 100_000_000  # time is counted in steps, so that it ends alike on any machine
 SHARD_SENTENCES = 1000
 EXACT_COUNTS = 2**53  # larger ones are rounded
@@ -57,14 +64,12 @@ class BuiltinParser:
         self.settings, self.workers = settings, workers
 
     def parse(self, sentence: Text) -> ParseResult:
-        (result,) = _parse_shard([sentence], self.model, self.settings)
+        (result,) = _parse_shard(list(checked_texts([sentence])), self.model, self.settings)
         return result
 
     def parse_all(self, sentences: Iterable[Text]) -> Iterator[ParseResult]:
         """One result for each, in order, failures included."""
-        if isinstance(sentences, str):
-            raise TypeError("expected a list of sentences, not one string")
-        shards, shared = _shards(sentences), (self.model, self.settings)
+        shards, shared = _shards(checked_texts(sentences)), (self.model, self.settings)
         if self.workers == 1:
             return chain.from_iterable(_parse_shard(shard, *shared) for shard in shards)
         return chain.from_iterable(map_shards(_parse_shard, shards, *shared))
@@ -74,12 +79,6 @@ def _shards(sentences: Iterable[Text]) -> Iterator[list[Text]]:
     for _, alike in groupby(sentences, lambda sentence: isinstance(sentence, str)):
         while shard := list(islice(alike, SHARD_SENTENCES)):
             yield shard
-
-
-def search_for(model: Model, settings: ParseSettings) -> Search:
-    is_large = model.automata.is_rooted and len(model.automata.moves) > MANY_MOVES
-    is_exact = settings.exact or _needs_edges(settings) or not is_large
-    return Search(settings.nulls, NO_BEAM if is_exact else BEAM, settings.timeout * STEPS_A_SECOND)
 
 
 def look_up(tokens: Tokens, lookup: Lookup, guess: bool = True) -> Entries:
@@ -106,7 +105,7 @@ def sentences_of(model: Model, entries: NDArray[np.int64], starts: NDArray[np.in
     return Sentences.of(model.senses, entries, starts)
 
 
-def _given_tokens(sentences: Sequence[Sequence[str]]) -> Tokens:
+def given_tokens(sentences: Sequence[Sequence[str]]) -> Tokens:
     corpus = Corpus.from_sentences(sentences)
     sizes = np.array(list(map(len, corpus.words)), np.int32)[corpus.tokens]
     offsets = offsets_of(sizes + 1)
@@ -124,15 +123,15 @@ def _parse_shard(shard: Sequence[Any], model: Model, settings: ParseSettings) ->
     too_long = [len(text) > MAX_PARSED_CHARACTERS for text in texts]
     while True:  # twice at most
         sendable = ["" if long else each for each, long in zip(shard, too_long, strict=True)]
-        tokens = tokenise(sendable, model.lookup.tokeniser) if is_text else _given_tokens(sendable)
+        tokens = tokenise(sendable, model.lookup.tokeniser) if is_text else given_tokens(sendable)
         over = np.diff(tokens.starts) + model.lookup.has_wall > MAX_PARSED_TOKENS
         if not over.any():
             break
         too_long = (over | too_long).tolist()
     entries = look_up(tokens, model.lookup, settings.guess)
     sentences = sentences_of(model, entries.by_token, tokens.starts)
-    search = search_for(model, settings)
-    found = cheapest_linkages(model.automata, sentences, search)
+    search = Search(settings.nulls, settings.timeout * STEPS_A_SECOND)
+    found = best_linkages(model, sentences, search, settings.counting or _needs_edges(settings))
 
     spans = list(zip(tokens.begins.tolist(), tokens.ends.tolist(), strict=True))
     spans_of = [tuple(spans[start:end]) for start, end in pairwise(tokens.starts.tolist())]
@@ -162,12 +161,12 @@ def _needs_edges(settings: ParseSettings) -> bool:
 
 def _result(
     sentence: Sentence,
-    outcome: tuple[int, float, int, int],
+    outcome: tuple[int, float, int],
     unknown: tuple[Span, ...],
     model: Model,
     settings: ParseSettings,
 ) -> ParseResult:
-    text, (cost, count, ending, pruned) = sentence.text, outcome
+    text, (cost, count, ending) = sentence.text, outcome
     if not sentence.spans:
         return ParseResult(text, Status.EMPTY)
     if ending != DONE:
@@ -184,9 +183,8 @@ def _result(
         Status.NULL_LINKED if nulls else Status.COMPLETE,
         (Linkage(sentence, nats(cost)),) if settings.linkages else (),
         nulls,
-        int(count) if count < EXACT_COUNTS else count,
+        int(count) if count < EXACT_COUNTS else count if isfinite(count) else None,
         unknown=unknown,
-        pruned=bool(pruned),
     )
 
 

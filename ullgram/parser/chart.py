@@ -14,7 +14,7 @@ Each span has these lists of nodes. *First* and *last* are its end words.
     CHAINED          the end words are linked, or joined through others, and the last is sealed
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -26,7 +26,6 @@ FIRST, LAST = 0, 1
 HALF, SEALED, OFFERS, LINKED, CHAINED, LISTS = 0, 2, 4, 6, 8, 9
 BUCKETS = 1 << 12  # of the hash table for the list being filled
 JOIN_BUCKETS = 1 << 8  # of those for the lists that end at the newest word
-NO_BEAM = FORBIDDEN
 DONE, FULL, TIRED = range(3)  # how a search ends
 
 NODE = np.dtype(
@@ -58,12 +57,10 @@ CURSOR = np.dtype(
     [
         ("nodes", np.int64),  # how many there are
         ("edges", np.int64),
-        ("opened", np.int64),  # the first node of the list being filled, and its first edge
-        ("opened_edge", np.int64),
+        ("opened", np.int64),  # the first node of the list being filled
         ("start", np.int64),  # its span
         ("end", np.int64),
         ("steps", np.int64),
-        ("pruned", np.int64),
         ("ending", np.int64),
     ]
 )
@@ -74,7 +71,7 @@ class Words(NamedTuple):
 
     edges: NDArray[np.int64]
     classes: NDArray[np.int32]
-    costs: NDArray[np.int64]
+    costs: NDArray[Any]  # the tree chart takes them in its semiring
 
 
 class Chart(NamedTuple):
@@ -92,13 +89,13 @@ class Chart(NamedTuple):
 
 
 # Without reference counts, and inlined, the steps below cost no more than loops written in place.
-step = numba.njit(cache=True, nogil=True, forceinline=True, _nrt=False)
+step = numba.njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 @step
 def _open(chart: Chart) -> int:
     cursor = chart.cursor[0]
-    cursor.opened, cursor.opened_edge = cursor.nodes, cursor.edges
+    cursor.opened = cursor.nodes
     return cursor.nodes
 
 
@@ -301,57 +298,6 @@ def _join(
 
 
 @step
-def _merit(automata: Automata, words: Words, node: Records) -> int:
-    """A node's cost, with what its end words will add: comparable between all nodes of a span."""
-    merit = node.cost  # type: ignore[attr-defined]
-    if node.right != NONE:
-        merit += automata.states[node.right].outlook
-    if node.left != NONE:
-        state = automata.states[node.left]
-        sense = words.edges[node.start]
-        while words.classes[sense] != state.owner:
-            sense += 1
-        merit += state.outlook + words.costs[sense]
-    return merit
-
-
-@step
-def _prune(
-    chart: Chart, automata: Automata, words: Words, covers: NDArray[np.int64], beam: int
-) -> None:
-    """Drop the open list's nodes that are far dearer than the best cover of the words so far.
-
-    A cover is a row of spans that need not link. A span that starts the sentence is compared only
-    with its own list, so that some way through always lives.
-    """
-    nodes, cursor = chart.nodes, chart.cursor[0]
-    if beam == NO_BEAM or cursor.opened == cursor.nodes:
-        return
-    best = FORBIDDEN
-    for number in range(cursor.opened, cursor.nodes):
-        best = min(best, _merit(automata, words, nodes[number]))
-    covers[cursor.end + 1] = min(covers[cursor.end + 1], covers[cursor.start] + best)
-    limit = beam + (covers[cursor.end + 1] - covers[cursor.start] if cursor.start else best)
-    kept = cursor.opened
-    for number in range(cursor.opened, cursor.nodes):  # `next` is free to hold the new number
-        is_kept = _merit(automata, words, nodes[number]) <= limit
-        nodes[number].next = kept if is_kept else NONE
-        kept += is_kept
-    if kept == cursor.nodes:
-        return
-    kept_edges = cursor.opened_edge
-    for number in range(cursor.opened_edge, cursor.edges):
-        chart.edges[number].node = nodes[chart.edges[number].node].next
-        if chart.edges[number].node != NONE:
-            chart.edges[kept_edges] = chart.edges[number]
-            kept_edges += 1
-    for number in range(cursor.opened, cursor.nodes):
-        if nodes[number].next != NONE:
-            nodes[nodes[number].next] = nodes[number]
-    cursor.nodes, cursor.edges, cursor.pruned = kept, kept_edges, True
-
-
-@step
 def _close(chart: Chart, lists: NDArray[np.int32], kind: int) -> tuple[int, int]:
     """File the open list under the current span, and open another."""
     cursor = chart.cursor[0]
@@ -362,18 +308,14 @@ def _close(chart: Chart, lists: NDArray[np.int32], kind: int) -> tuple[int, int]
 
 
 @numba.njit(cache=True, nogil=True)
-def fill(
-    chart: Chart, automata: Automata, words: Words, nulls: bool, beam: int, most_steps: int
-) -> int:
+def fill(chart: Chart, automata: Automata, words: Words, nulls: bool, most_steps: int) -> int:
     """The node of all the sentence's linkages, or NONE. The cursor says how the search ended."""
     size, cursor = len(words.edges) - 1, chart.cursor[0]
-    cursor.nodes = cursor.edges = cursor.steps = cursor.pruned = 0
+    cursor.nodes = cursor.edges = cursor.steps = 0
     cursor.ending = DONE
     lists = np.zeros((LISTS, size, size, 2), np.int32)
     sealed_index = np.empty((size, JOIN_BUCKETS), np.int32)
     linked_index = np.empty((size, JOIN_BUCKETS), np.int32)
-    covers = np.full(size + 1, FORBIDDEN)
-    covers[0] = 0
     reach = np.zeros((size, 2, 2), np.int32)
     for word in range(size):
         for sense in range(words.edges[word], words.edges[word + 1]):
@@ -394,7 +336,6 @@ def fill(
                 if width <= min(reach[start, RIGHT, 1 - giver], reach[end, LEFT, giver]):
                     _link(chart, automata, lists, start, end, giver)
                     _close_cycles(chart, automata, chains, pairs, giver)
-            _prune(chart, automata, words, covers, beam)
             stop = _open(chart)
             for number in range(pairs, stop):
                 chart.nodes[number].link = automata.moves[chart.nodes[number].move].link
@@ -435,7 +376,6 @@ def fill(
                         end,
                         range(leftmost, end),
                     )
-                _prune(chart, automata, words, covers, beam)
                 begin, stop = _close(chart, lists, HALF + side)
                 if begin < stop:
                     _seal(chart, automata, begin, stop, side)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
-from math import log, prod
+from math import prod
 from typing import TypeVar
 
 import numpy as np
@@ -41,15 +41,13 @@ Ends = dict[int, int]  # the blocks in which a state may end, with the cost
 
 def drafted(lexicon: Lexicon) -> Draft:
     writer = _Writer()
-    total = sum(factor.total for factor in lexicon.factors() if factor.is_under)
     for number, category in enumerate(lexicon.categories):
         for rules in _overlapping(category):
-            count = sum(rule[-1].total for rule in rules if rule[-1].is_under)
-            writer.add(number, category, rules, _units(log(total / count)) if count else 0)
+            writer.add(number, category, rules)
     shapes = [(link.max_length, tuple(link.length_costs.items())) for link in lexicon.links]
     curves = {shape: number for number, shape in enumerate(dict.fromkeys(shapes))}
     sources, links, targets, costs = np.array(writer.moves, np.int64).reshape(-1, 4).T
-    owners, sides, outlooks = np.array(writer.states, np.int64).reshape(-1, 3).T
+    owners, sides = np.array(writer.states, np.int64).reshape(-1, 2).T
     heads = [NONE if link.head_side is None else link.head_side for link in lexicon.links]
     return Draft(
         sources.astype(np.int32),
@@ -58,7 +56,6 @@ def drafted(lexicon: Lexicon) -> Draft:
         costs,
         owners.astype(np.int32),
         sides.astype(np.int8),
-        outlooks,
         np.array(writer.starts, np.int32),
         np.array(heads, np.int8),
         np.array([curves[shape] for shape in shapes], np.int32),
@@ -125,14 +122,14 @@ def _rectangles(choices: Choices) -> list[tuple[Choices, Choices]]:
 class _Writer:
     def __init__(self) -> None:
         self.moves: list[tuple[int, int, int, int]] = []  # source, link, target, cost
-        self.states: list[tuple[int, int, int]] = []  # owner, side, outlook
+        self.states: list[tuple[int, int]] = []  # owner, side
         self.starts: list[int] = []
         self.block_count = 0
 
-    def add(self, owner: int, category: Category, rules: list[list[Factor]], outlook: int) -> None:
+    def add(self, owner: int, category: Category, rules: list[list[Factor]]) -> None:
         blocks = [block for rule in rules for block in _blocks(category, rule)]
         left, right = (
-            self._side(category, [block[side] for block in blocks], (owner, side, outlook))
+            self._side(category, [block[side] for block in blocks], (owner, side))
             for side in (LEFT, RIGHT)
         )
         # Left states that end alike become one block, which each of the written ones feeds.
@@ -157,7 +154,7 @@ class _Writer:
             self.moves += ((state, NONE, block, cost) for block, cost in fed.items())
 
     def _side(
-        self, category: Category, factors: list[list[Choices]], traits: tuple[int, int, int]
+        self, category: Category, factors: list[list[Choices]], traits: tuple[int, int]
     ) -> dict[int, Ends]:
         """Write the moves of one side's automaton, and return how its states may end."""
         parts = [_choices(part) for part in category.parts]

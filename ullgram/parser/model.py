@@ -1,8 +1,9 @@
 """All that the built-in parser needs of a grammar, in a form that loads at once from the cache."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -21,6 +22,7 @@ from ullgram.lexicon.summary import Summary
 from ullgram.parser.automata import LEFT, RIGHT, Automata, cost_units, packed
 from ullgram.parser.chart import Words
 from ullgram.parser.drafting import drafted
+from ullgram.parser.grid import Grid, Weights, as_costs, as_counts, grid_of, weights_of
 
 _HEADS = {None: NO_HEAD, LEFT: HEAD_LEFT, RIGHT: HEAD_RIGHT}
 
@@ -36,12 +38,25 @@ class Names:
     heads: list[int]  # by link type, where the grammar says
 
 
+class TreeTables(NamedTuple):
+    grid: Grid
+    costs: Weights
+    counts: Weights
+
+
 @dataclass(frozen=True)
 class Model:
     automata: Automata
     senses: Words  # by entry of `lookup`
     lookup: Lookup
     names: Names
+
+    @cached_property
+    def tree_tables(self) -> TreeTables | None:
+        grid = grid_of(self.automata)
+        return grid and TreeTables(
+            grid, *(weights_of(self.automata, grid, way) for way in (as_costs, as_counts))
+        )
 
     @classmethod
     @gc_paused()
@@ -69,7 +84,7 @@ class Model:
 
     def save(self, folder: Path) -> None:
         for number, table in enumerate([*self.automata, *self.senses]):
-            np.save(folder / f"{number}.npy", table)
+            np.save(folder / f"{number}.npy", np.asarray(table))
         (folder / "words.msgpack").write_bytes(msgspec.msgpack.encode((self.lookup, self.names)))
 
     @classmethod

@@ -1,7 +1,7 @@
 """The cheapest linkage of each of many sentences, as arrays."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numba
 import numpy as np
@@ -10,23 +10,20 @@ from numpy.typing import NDArray
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, NO_HEAD
 from ullgram.parser.automata import NONE, Automata, Records
-from ullgram.parser.chart import DONE, FULL, NO_BEAM, Chart, Words, fill
+from ullgram.parser.chart import DONE, FULL, Chart, Words, fill
 
 FIRST_NODES = 1 << 18  # a chart starts with this much room, and grows when a sentence needs more
 MOST_NODES = 1 << 25  # 1.6 GB
 EDGES_PER_NODE = 4
 ENDLESS = 1 << 62
 
-OUTCOME = np.dtype(
-    [("cost", np.int64), ("count", np.float64), ("ending", np.int32), ("pruned", np.int32)]
-)
+OUTCOME = np.dtype([("cost", np.int64), ("count", np.float64), ("ending", np.int64)])
 
 Result = TypeVar("Result")
 
 
 class Search(NamedTuple):
     nulls: bool = True  # try again with null links if there is no complete linkage
-    beam: int = NO_BEAM
     most_steps: int = ENDLESS  # of each try
 
 
@@ -44,6 +41,14 @@ class Sentences(NamedTuple):
         sizes = np.diff(lexicon.edges)[entries]
         senses = concatenated_ranges(lexicon.edges[entries], sizes)
         return cls(Words(offsets_of(sizes), lexicon.classes[senses], lexicon.costs[senses]), starts)
+
+    def select(self, numbers: NDArray[np.integer]) -> "Sentences":
+        sizes = np.diff(self.starts)[numbers]
+        positions = concatenated_ranges(self.starts[numbers], sizes)
+        return self.of(self.words, positions, offsets_of(sizes))
+
+    def with_costs(self, costs: NDArray[Any]) -> "Sentences":
+        return self._replace(words=self.words._replace(costs=costs))
 
 
 class Found(NamedTuple):
@@ -91,13 +96,12 @@ def sentence_words(sentences: Sentences, number: int) -> Words:
 
 @numba.njit(cache=True, nogil=True)
 def search_one(chart: Chart, automata: Automata, words: Words, search: Search) -> int:
-    """Fill the chart and return its root, or NONE. A beam is never why there is no linkage."""
-    nulls, beam, cursor = False, search.beam, chart.cursor[0]
-    while True:
-        root = fill(chart, automata, words, nulls, beam, search.most_steps)
-        if root != NONE or cursor.ending != DONE or nulls or not (cursor.pruned or search.nulls):
-            return root
-        nulls, beam = not cursor.pruned, NO_BEAM
+    """Fill the chart and return its root, or NONE."""
+    for nulls in range(1 + search.nulls):
+        root = fill(chart, automata, words, nulls > 0, search.most_steps)
+        if root != NONE or chart.cursor[0].ending != DONE:
+            break
+    return root
 
 
 @numba.njit(cache=True, nogil=True)
@@ -142,7 +146,7 @@ def _search_all(
     for number in range(first, len(found.outcomes)):
         root = search_one(chart, automata, sentence_words(sentences, number), search)
         outcome, filled = found.outcomes[number], found.link_starts[number]
-        outcome.ending, outcome.pruned = chart.cursor[0].ending, chart.cursor[0].pruned
+        outcome.ending = chart.cursor[0].ending
         if root != NONE:
             outcome.cost, outcome.count = chart.nodes[root].cost, chart.nodes[root].count
             classes = found.classes[sentences.starts[number] : sentences.starts[number + 1]]
