@@ -1,23 +1,11 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 
 import ullgram
 from ullgram.corpus import arrays
 from ullgram.corpus.text import corpus_of
+from ullgram.grammar.unknown import group_by_shape
 from ullgram.learn import Run, Settings, Source
-from ullgram.learn.builders.factored.halves import tally
-from ullgram.learn.builders.factored.linkages import Trie, count_linkages
-from ullgram.learn.builders.factored.pruning import (
-    Pruning,
-    kept_senses,
-    length_limits,
-    sense_table,
-    worth_of_halves,
-)
-from ullgram.learn.builders.factored.rules import grammar_of
-from ullgram.learn.classes.shapes import find_shapes
 from ullgram.learn.parsers.valence.chart import LEFT, RIGHT
 from ullgram.learn.parsers.valence.compounds import Compounds
 from ullgram.learn.parsers.valence.fronting import join_fronted
@@ -25,33 +13,12 @@ from ullgram.learn.parsers.valence.prior import kinds_of
 from ullgram.learn.parsers.valence.traits import measure_traits
 
 
-@pytest.mark.parametrize("pruning", [Pruning(0.01, 0.05, 0.99), Pruning(0.05, 0.3, 0.8)])
-def test_linkages_are_counted_as_the_library_counts_them(english, tmp_path, pruning):
-    run = Run(Source(english), Settings(changes={"parser": "random"}))
-    tags = run.get("tags")
-    wall = int(tags.max()) + 1
-    counted = tally(run.get("parses"), tags, wall)
-    worth = worth_of_halves(counted)
-    ullgram.compile_grammar(grammar_of(english, counted, worth, pruning), tmp_path / "dict")
-    senses = sense_table(kept_senses(counted, pruning.least_sense), wall)
-    tables = Trie.of(worth, wall), pruning.least_worth, length_limits(counted.lengths, pruning[2])
-    # A capital gives the library a second word to try.
-    sentences = [
-        tokens
-        for tokens in np.split(english.tokens, english.starts[1:-1])
-        if all(english.words[token] == english.words[token].lower() for token in tokens)
-    ]
-    texts = [" ".join(english.words[token] for token in tokens) for tokens in sentences]
-    parsed = ullgram.parse_sentences(tmp_path / "dict", texts, ullgram.ParseSettings(nulls=False))
-    expected = [count_linkages(senses[np.append(0, tokens + 1)], *tables) for tokens in sentences]
-    assert [result.count for result in parsed] == expected
-    assert len(set(expected)) > 5
-
-
 def test_a_few_hundred_sentences_give_a_usable_dictionary(english_lines, tmp_path):
     ullgram.learn_dictionary(corpus_of(["\n\n".join(english_lines[::2])]), tmp_path / "dict")
     assert not ullgram.check_dictionary(tmp_path / "dict")
-    unseen = list(ullgram.parse_sentences(tmp_path / "dict", english_lines[1::2]))
+    assert all(r.accepted for r in ullgram.parse_sentences(tmp_path / "dict", english_lines[1::2]))
+    library = ullgram.ParseSettings(engine="link-parser")
+    unseen = list(ullgram.parse_sentences(tmp_path / "dict", english_lines[1::2], library))
     assert all(result.linkages for result in unseen)
     assert np.mean([result.accepted for result in unseen]) > 0.7
 
@@ -71,8 +38,10 @@ def test_a_few_hundred_sentences_give_a_usable_dictionary(english_lines, tmp_pat
 def test_the_smallest_corpora_parse_their_own_text(tmp_path, text):
     corpus = corpus_of([text])
     ullgram.learn_dictionary(corpus, tmp_path / "dict")
-    [result] = ullgram.parse_sentences(tmp_path / "dict", [" ".join(corpus.sentence(0))])
-    assert result.accepted
+    for engine in "builtin", "link-parser":
+        settings, text = ullgram.ParseSettings(engine=engine), " ".join(corpus.sentence(0))
+        [result] = ullgram.parse_sentences(tmp_path / "dict", [text], settings)
+        assert result.accepted
 
 
 def test_the_grammar_depends_on_the_seed_and_not_on_the_workers(english, monkeypatch):
@@ -100,8 +69,7 @@ def test_text_in_mirror_image_leans_the_other_way(english):
 def test_endings_are_found_in_the_corpus():
     stems = [f"{a}{b}{c}" for a in "bdg" for b in "aei" for c in "klmnprs"]
     words = [stem + ending for stem in stems for ending in ("ovat", "uje")] + ["Praha", "1620"]
-    shapes, numbers = find_shapes(words)
-    found = Counter(" ".join(shapes[number]).strip() for number in numbers)
+    found = {" ".join(s).strip(): len(p) for s, p in group_by_shape(words).items() if p}
     assert found == {"ending ovat": 63, "ending uje": 63, "capital": 1, "number": 1}
 
 

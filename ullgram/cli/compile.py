@@ -36,6 +36,10 @@ import click
     default=None,
     help="Merge derived link types that behave alike.  [default: merge]",
 )
+@click.option(
+    "--roles", type=int, help="Kinds of dependent, in a fitted dictionary.  [default: 40]"
+)
+@click.option("--worth", type=float, help="Higher drops more when fitting.  [default: 0.75]")
 def command(grammar: str, output: str, **choices: Any) -> None:
     """Compile a .ulg grammar into a dictionary for link-parser.
 
@@ -43,6 +47,7 @@ def command(grammar: str, output: str, **choices: Any) -> None:
     """
     from ullgram.compiler import CompileSettings, compile_grammar
     from ullgram.grammar import read_grammar
+    from ullgram.linkparser.agreement import measure_fit
 
     settings = CompileSettings(**{k: v for k, v in choices.items() if v is not None})
-    click.echo(compile_grammar(read_grammar(grammar), output, settings))
+    click.echo(measure_fit(compile_grammar(read_grammar(grammar), output, settings)))

@@ -6,6 +6,7 @@ from ullgram.compiler.affix import affix_file
 from ullgram.compiler.folder import check_folder, write_folder
 from ullgram.compiler.sqlite import database_file
 from ullgram.compiler.text import text_files
+from ullgram.compiler.unrolling import unroll
 from ullgram.dictionary.joiners import hide_joiners
 from ullgram.dictionary.origin import origin_comment
 from ullgram.dictionary.seals import AFFIX, DATABASE, KNOWLEDGE_FILES, SOURCE, sealed
@@ -15,7 +16,7 @@ from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar
 from ullgram.grammar.reader import read_grammar
 from ullgram.grammar.writer import format_grammar
-from ullgram.lexicon.plan import make_plan
+from ullgram.lexicon.plan import Plan, make_plan
 from ullgram.lexicon.settings import CompileSettings
 from ullgram.lexicon.summary import Summary
 
@@ -35,7 +36,7 @@ def compile_grammar(
     check_folder(folder, settings, keep_source)
     source = b"" if keep_source else _source_beside(Path(folder), grammar)
     summary = Summary(str(folder))
-    plan = make_plan(grammar, settings, summary)
+    plan = dictionary_plan(grammar, settings, summary)
     if settings.format == "sqlite":
         files = {DATABASE: database_file(plan)}
     else:
@@ -50,6 +51,24 @@ def compile_grammar(
     files[AFFIX] = origin_comment(source, settings).encode() + files[AFFIX]
     write_folder(folder, files)
     return summary
+
+
+def dictionary_plan(grammar: Grammar, settings: CompileSettings, summary: Summary) -> Plan:
+    """A grammar with samples is fitted to link-parser; any other is kept as whole as can be."""
+    plan = make_plan(grammar, settings, summary)
+    alternatives = sum(len(factor.alternatives) for factor in plan.lexicon.factors())
+    if grammar.samples and plan.lexicon.is_rooted():
+        from ullgram.compiler.fitting import fit  # numba takes a while to load
+
+        if fit(plan, grammar.samples, settings):
+            summary.change("alternatives of the grammar, fitted to link-parser", [], alternatives)
+    unroll(plan.lexicon, summary)
+    lexicon = plan.lexicon
+    summary.classes = sum(not category.is_wall for category in lexicon.categories)
+    summary.link_types = len(lexicon.used_links())
+    summary.alternatives = sum(len(factor.alternatives) for factor in lexicon.factors())
+    summary.disjuncts = sum(category.disjunct_count() for category in lexicon.categories)
+    return plan
 
 
 def _source_beside(folder: Path, grammar: Grammar) -> bytes:

@@ -9,6 +9,7 @@ from ullgram.learn import Run, Settings, Source
 from ullgram.learn.engine.checkpoints import resumable
 from ullgram.learn.engine.settings import COMPILE
 from ullgram.learn.engine.source import MATRIX, PARSES, Inputs
+from ullgram.linkparser.agreement import measure_fit
 from ullgram.overwriting import protecting_inputs
 from ullgram.settings import make_options
 
@@ -52,7 +53,7 @@ def compile_settings(run: Run) -> CompileSettings:
 def finish(run: Run, folder: StrPath) -> Learned:
     settings = compile_settings(run)
     check_folder(folder, settings, keep_source=True)
-    summary = compile_grammar(run.grammar(), folder, settings, keep_source=True)
+    summary = measure_fit(compile_grammar(run.grammar(), folder, settings, keep_source=True))
     if run.source.kind == MATRIX:
         return Learned(0, 0, 0, list(run.stages()), run.resumed, summary)
     corpus = run.source.corpus

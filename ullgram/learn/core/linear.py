@@ -56,6 +56,8 @@ def kmeans(points: Dense, count: int, seed: int) -> NDArray[np.int32]:
 
     points = points.astype(np.float32)
     first = _spread_out(points, count, np.random.default_rng(seed))
+    if len(first) == 1:  # scipy would take a lone number for a count
+        return np.zeros(len(points), np.int32)
     centres, _ = vq.kmeans(points, points[first])
     return numbered_in_order(vq.vq(points, centres)[0])
 

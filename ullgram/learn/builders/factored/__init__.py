@@ -1,5 +1,6 @@
-"""The default grammar: for each word class, the links on its left & those on its right."""
+"""The default grammar: for each word class and role, its left and its right dependents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,31 +8,49 @@ from numpy.typing import NDArray
 
 from ullgram.corpus.arrays import Parses
 from ullgram.grammar.model import Grammar
-from ullgram.learn.builders.factored.halves import tally
-from ullgram.learn.builders.factored.pruning import choose_pruning, worth_of_halves
+from ullgram.learn.builders.factored.inventory import Inventory
 from ullgram.learn.builders.factored.rules import grammar_of
-from ullgram.learn.options import Share
+from ullgram.learn.builders.factored.samples import sample_sentences
+from ullgram.learn.builders.factored.sharpening import Lexicon, sharpen
+from ullgram.learn.builders.factored.tables import Tables
+from ullgram.learn.builders.factored.trees import Trees
+from ullgram.learn.builders.factored.words import WordSenses
+from ullgram.learn.options import Checked, Count
+from ullgram.parser.automata import NONE
+
+MOST_PASSES = 3  # over a small corpus
 
 
 @dataclass(frozen=True)
-class FactoredSettings:
-    """The fields of `Pruning`. Those left out are chosen by measuring."""
-
-    least_worth: Share | None = None
-    least_sense: Share | None = None
-    length_share: Share | None = None
+class FactoredSettings(Checked):
+    training: Count = 300_000  # tokens to train the costs on; with 0 they are the counts'
 
 
 def factored_grammar(
-    parses: Parses, tags: NDArray[np.uint16], settings: FactoredSettings = FactoredSettings()
+    parses: Parses,
+    tags: NDArray[np.uint16],
+    settings: FactoredSettings = FactoredSettings(),
+    seed: int = 0,
 ) -> Grammar:
-    """Each class's left and right dependents, counted apart and pruned by measuring."""
-    counted = tally(parses, tags, wall=int(tags.max()) + 1)
-    fixed = settings.least_worth, settings.least_sense, settings.length_share
-    worth = worth_of_halves(counted)
-    pruning, outcome = choose_pruning(parses, tags, counted, worth, fixed)
-    grammar = grammar_of(parses.corpus, counted, worth, pruning)
-    for name, record in (("pruning", pruning), ("held-back", outcome)):
-        if record:
-            grammar.about[name] = " ".join(f"{k}={v:.3g}" for k, v in record._asdict().items())
+    """Each class's left and right dependents, counted apart, with costs trained to discriminate."""
+    return build(parses, tags, (), settings, seed)
+
+
+def build(
+    parses: Parses,
+    tags: NDArray[np.uint16],
+    names: Sequence[str],
+    settings: FactoredSettings,
+    seed: int,
+) -> Grammar:
+    """`names` has a part of speech for each class, or is empty."""
+    trees = Trees.of(parses, tags)
+    kinds = np.unique(names, return_inverse=True)[1] if names else None
+    inventory = Inventory.of(trees, int(tags.max()) + 1, kinds, seed)
+    senses = WordSenses.of(parses.corpus, tags, (inventory.rule_of[:-1] != NONE).any(axis=1))
+    tables = Tables.of(trees, inventory)
+    tokens = min(settings.training, MOST_PASSES * len(trees.words))
+    sharpen(tables, trees, Lexicon(*senses.as_if_new()), tokens, seed)
+    grammar = grammar_of(parses.corpus, senses, tables, names, parses.label_names)
+    grammar.samples = sample_sentences(parses.corpus, trees, senses.known, seed)
     return grammar

@@ -1,7 +1,8 @@
-"""Writes counted halves as a grammar's classes, link types and rules."""
+"""Writes a model's tables as a grammar's classes, rules and link types."""
 
-from collections import defaultdict
-from math import log
+from collections.abc import Sequence
+from itertools import pairwise
+from string import ascii_lowercase
 
 import numpy as np
 from scipy import sparse
@@ -12,131 +13,122 @@ from ullgram.grammar.model import (
     Alternative,
     Connector,
     ConnectorClass,
+    Direction,
     Grammar,
     Rule,
+    Target,
+    UnknownRule,
     WordClass,
 )
-from ullgram.learn.builders.factored.halves import (
-    FAR,
-    FRONT,
-    FRONTED,
-    KINDS,
-    LEFT,
-    NEAR,
-    ON_WALL,
-    PLACES,
-    RIGHT,
-    Half,
-    Tally,
-)
-from ullgram.learn.builders.factored.pruning import NO_LIMIT, Pruning, kept_senses, length_limits
-from ullgram.learn.builders.names import names_from_words
-from ullgram.learn.classes.shapes import unknown_rules
+from ullgram.learn.builders.factored.inventory import FIRST, PLACES
+from ullgram.learn.builders.factored.tables import BANDS, Tables
+from ullgram.learn.builders.factored.words import WordSenses
+from ullgram.learn.builders.names import distinct_names, names_from_words
+from ullgram.parser.automata import LEFT, LONGEST, RIGHT
 
-MARK_LINK = "X"
-MARK_COST = 0.5  # about -ln of the chance that the wall takes one more mark
-LEAST_UNKNOWN_SHARE = 0.15  # of the rare words of a shape, for unknown words to take their class
-ENDINGS = (("L", "LL", ""), ("R", "RR", "F"))  # of a link type's name: [side, kind]
-
-Factors = defaultdict[tuple[int, int, int], list[Alternative]]  # by tag, place and side
+PLACE_LETTERS = "RLW"  # where the dependent is: right of its head, left of it, or on the wall
+DIRECTIONS: tuple[Direction, Direction] = "-", "+"
 
 
 def grammar_of(
-    corpus: Corpus, counted: Tally, worth: dict[Half, float], pruning: Pruning
+    corpus: Corpus,
+    senses: WordSenses,
+    tables: Tables,
+    tags: Sequence[str],
+    relations: Sequence[str],
 ) -> Grammar:
-    """A link type is a dependent's role and side, such as `the-L`, `dog-RR` or `when-F`."""
-    wall = counted.senses.shape[1]
-    members = _members(corpus, kept_senses(counted, pruning.least_sense))
+    """`tags` has a part of speech for each class, and `relations` the name of each, or none."""
+    members = _listed(senses.known.T.tocsr(), corpus.words)
     names = names_from_words(members)
-    kept = [half for half, value in worth.items() if value >= pruning.least_worth]
-    halves = _linkable(kept, {tag for tag, words in enumerate(members) if words} | {wall})
-
-    limits = length_limits(counted.lengths, pruning.length_share).tolist()
-    connector_classes, offers, to_head = [ConnectorClass(MARK_LINK)], {}, {}
-    for role, side in sorted(set(filter(None, map(_head_link, halves)))):
-        name, limit = f"{names[role // KINDS]}-{ENDINGS[side][role % KINDS]}", limits[role][side]
-        connector_classes.append(ConnectorClass(name, limit if limit < NO_LIMIT else None))
-        offers[role, side] = Connector(name, "+" if side == RIGHT else "-")
-        to_head[role, side] = Connector(name, "-" if side == RIGHT else "+")
-    factors: Factors = defaultdict(list)
-    for half in halves:
-        connectors = [offers[role, half.side] for role in half.dependents]
-        if half.place == ON_WALL and half.side == LEFT:
-            connectors.append(Connector(MARK_LINK, "-"))
-        elif link := _head_link(half):
-            connectors.append(to_head[link])
-        factors[half[:3]].append(Alternative(tuple(connectors), counted.halves[half]))
-
-    marks = [Alternative((), cost=0), Alternative((Connector(MARK_LINK, "+", multi=True),), cost=0)]
-    word_classes = [WordClass(WALL_CLASS, {}, [Rule([factors[wall, RIGHT, RIGHT], marks])])]
-    for name, words, rules in zip(names, members, _rules(factors, wall), strict=True):
-        if rules:
-            word_classes.append(WordClass(name, words, rules))
-    linkable, senses = {word_class.name for word_class in word_classes}, counted.senses
-
-    def class_names(word: int) -> list[str]:
-        tags = senses.indices[senses.indptr[word] : senses.indptr[word + 1]].tolist()
-        return [names[tag] for tag in tags if names[tag] in linkable]
-
-    unknown = unknown_rules(corpus.words, corpus.counts, class_names, LEAST_UNKNOWN_SHARE)
-    return Grammar(word_classes, connector_classes, unknown, corpus.tokeniser)
+    if tags:
+        names = distinct_names(f"{tag}-{name}" for tag, name in zip(tags, names, strict=True))
+    classes = [
+        WordClass(name, words, [], tag=tags[number] if tags else "")
+        for number, (name, words) in enumerate(zip(names, members, strict=True))
+    ]
+    classes.append(WordClass(WALL_CLASS, {}, []))
+    links = _link_types(tables, names, relations)
+    _add_rules(classes, tables, [link.name for link in links])
+    unknown = list(map(UnknownRule, senses.shapes, _listed(senses.guesses, names)))
+    used = [each for each in (classes[-1], *classes[:-1]) if each.rules]
+    return Grammar(used, links, unknown, corpus.tokeniser)
 
 
-def _rules(factors: Factors, wall: int) -> list[list[Rule]]:
-    """For each tag, a rule for each of its places.
-
-    The compiler charges a rule its share of the class, but the head has already paid for choosing
-    the place, so a last factor refunds that. Marks on the wall instead pay for their class.
-    """
-    counts = np.zeros((wall, PLACES))
-    for tag, place in np.ndindex(wall, PLACES):
-        counts[tag, place] = sum(each.count or 0 for each in factors[tag, place, LEFT])
-    rules: list[list[Rule]] = [[] for _ in range(wall)]
-    for tag, place in np.argwhere(counts).tolist():
-        parts = [factors[tag, place, LEFT], factors[tag, place, RIGHT]]
-        cost = log(counts[tag, place] / counts[tag].sum())
-        if place == FRONTED:
-            parts.append(factors[wall, FRONTED, RIGHT])
-        if place == ON_WALL:
-            cost += MARK_COST - log(counts[tag, place] / counts[:, place].sum())
-        rules[tag].append(Rule([*parts, [Alternative((), cost=round(cost, 2) + 0.0)]]))
-    return rules
+def _listed(table: sparse.csr_array, names: Sequence[str]) -> list[dict[str, float | None]]:
+    """For each row, the names of its columns with their counts, commonest first."""
+    rows = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
+    order = np.lexsort((table.indices, -table.data, rows))
+    items = list(
+        zip(
+            map(names.__getitem__, table.indices[order].tolist()),
+            table.data[order].tolist(),
+            strict=True,
+        )
+    )
+    return [dict(items[start:end]) for start, end in pairwise(table.indptr.tolist())]
 
 
-def _head_link(half: Half) -> tuple[int, int] | None:
-    """The role and side of the link to the head, if that lies on this half's side."""
-    side = RIGHT if half.place == FRONTED else half.place
-    if half.place == ON_WALL or half.side == side:
-        return None
-    kind = FRONT if half.place == FRONTED else FAR if half.dependents else NEAR
-    return KINDS * half.tag + kind, side
+def _link_types(tables: Tables, names: list[str], relations: Sequence[str]) -> list[ConnectorClass]:
+    """`dog-L` has a dependent of the class `dog` on the left; `nsubj-L2` is one sort of subject."""
+    inventory = tables.inventory
+    by_count = np.argsort(-inventory.counts[:-1], kind="stable")
+    commonest = by_count[np.unique(inventory.types[by_count], return_index=True)[1]]
+    links, numbers = [], dict[str, int]()
+    rows = zip(
+        commonest.tolist(), tables.limits.tolist(), tables.split(tables.costs)[2], strict=True
+    )
+    for rule, limit, costs in rows:
+        relation, place = divmod(int(inventory.roles[rule]), PLACES)
+        label = relations[relation] if relations else ""
+        name = f"{label.replace(':', '-') or names[inventory.classes[rule]]}-{PLACE_LETTERS[place]}"
+        numbers[name] = numbers.get(name, 0) + 1
+        name += str(numbers[name]) if label else ""
+        bands = zip(BANDS.tolist(), costs.round(2).tolist(), strict=True)
+        length_costs = {length: cost + 0.0 for length, cost in bands if length <= limit}
+        links.append(ConnectorClass(name, limit if limit < LONGEST else None, length_costs, label))
+    return links
 
 
-def _linkable(halves: list[Half], tags: set[int]) -> list[Half]:
-    """Those of these tags whose every connector has a mate, and that have their other parts."""
-    wall = max(tags)
-    halves = [half for half in halves if half.tag in tags and (half.tag, half.side) != (wall, LEFT)]
-    while True:
-        offered = {(role, half.side) for half in halves for role in half.dependents}
-        taken, present = set(map(_head_link, halves)), {half[:3] for half in halves}
-        usable = [
-            half
-            for half in halves
-            if (half.tag == wall or (half.tag, half.place, 1 - half.side) in present)
-            and (half.place != FRONTED or (wall, FRONTED, RIGHT) in present)
-            and ((link := _head_link(half)) is None or link in offered)
-            and all((role, half.side) in taken for role in half.dependents)
-        ]
-        if len(usable) == len(halves):
-            return usable
-        halves = usable
+def _add_rules(classes: list[WordClass], tables: Tables, links: list[str]) -> None:
+    inventory = tables.inventory
+    choice_costs, rule_costs, _ = (part.round(2) + 0.0 for part in tables.split(tables.costs))
+    first_rules = np.searchsorted(inventory.classes, inventory.classes)
+    first_states = inventory.state_of[tables.rules, tables.sides, FIRST]
+    parts = [  # `left2b` is the second rule's left side, after its second sort of dependent
+        Connector(
+            f"{('left', 'right')[side]}{rule + 1}{ascii_lowercase[order - 1]}",
+            DIRECTIONS[side],
+            Target.PART,
+        )
+        for side, rule, order in zip(
+            tables.sides.tolist(),
+            (tables.rules - first_rules[tables.rules]).tolist(),
+            (np.arange(len(first_states)) - first_states).tolist(),
+            strict=True,
+        )
+    ]
+    sides = inventory.type_sides.tolist()
+    downward = [Connector(name, DIRECTIONS[side]) for name, side in zip(links, sides, strict=True)]
+
+    order = np.lexsort((-tables.counts, tables.states))
+    factors: list[list[Alternative]] = [[] for _ in parts]
+    columns = tables.states, tables.types, tables.targets, tables.counts, choice_costs
+    for state, link, target, count, cost in zip(*(c[order].tolist() for c in columns), strict=True):
+        connectors = () if link == inventory.stop else (downward[link], parts[target])
+        factors[state].append(Alternative(connectors, _rounded(count), cost))
+
+    reached = set(tables.targets[tables.types != inventory.stop].tolist())
+    for state in sorted(reached):
+        classes[inventory.classes[tables.rules[state]]].parts[parts[state].name] = factors[state]
+    for rule, (left, right) in enumerate(inventory.state_of[:-1, :, FIRST].tolist()):
+        link = inventory.types[rule]
+        head = Connector(links[link], DIRECTIONS[LEFT if sides[link] == RIGHT else RIGHT])
+        under = Alternative((head,), float(inventory.counts[rule]), float(rule_costs[rule]))
+        classes[inventory.classes[rule]].rules.append(
+            Rule([factors[left], factors[right]], [under])
+        )
+    classes[-1].rules.append(Rule([factors[inventory.state_of[-1, RIGHT, FIRST]]]))
 
 
-def _members(corpus: Corpus, senses: sparse.csr_array) -> list[dict[str, float | None]]:
-    """For each class, its words and their counts, commonest first."""
-    members: list[dict[str, float | None]] = [{} for _ in range(senses.shape[1])]
-    table = senses.tocoo()
-    rows = np.stack([table.row, table.col, table.data], axis=1)
-    for word, tag, count in rows[np.lexsort((table.row, -table.data))].tolist():
-        members[tag][corpus.words[word]] = count
-    return members
+def _rounded(count: float) -> float:
+    return round(count) if count >= 100 else float(f"{count:.2g}")

@@ -10,12 +10,12 @@ from scipy import sparse
 
 from ullgram.corpus.arrays import Corpus, Parses
 from ullgram.grammar.model import WALL_CLASS, ConnectorClass, Grammar, Shape, UnknownRule, WordClass
+from ullgram.grammar.unknown import group_by_shape
 from ullgram.learn.builders.names import distinct_names
 from ullgram.learn.builders.senses.disjuncts import Disjuncts
 from ullgram.learn.builders.senses.graph import Graph, graph_of
 from ullgram.learn.builders.senses.table import DisjunctTable
 from ullgram.learn.builders.senses.training import Training
-from ullgram.learn.classes.shapes import find_shapes
 from ullgram.learn.options import Range, Share
 
 RARE_COUNT = 2  # words seen this often at most stand in for unknown ones
@@ -130,9 +130,8 @@ def _other_senses(seen: sparse.csr_array) -> NDArray[np.float64]:
 def _unknown_mixtures(corpus: Corpus, seen: sparse.csr_array) -> Iterator[tuple[Shape, Mixture]]:
     totals = seen.sum(axis=1)
     rare = np.flatnonzero((totals > 0) & (totals <= max(RARE_COUNT, totals[totals > 0].min())))
-    shapes, numbers = find_shapes([corpus.words[word] for word in rare])
-    for number, shape in enumerate(shapes):
-        members = rare[numbers == number]
+    for shape, places in group_by_shape([corpus.words[word] for word in rare]).items():
+        members = rare[places]
         if len(members) or shape.kind == "any":
             found = seen[members if len(members) else rare].sum(axis=0)
             yield shape, found / found.sum()
