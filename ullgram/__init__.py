@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ullgram.learn import Settings, learn_grammar
     from ullgram.linkparser import ParseSettings, format_result
     from ullgram.parallel import using_workers
-    from ullgram.parsing import Parser, parse_sentences
+    from ullgram.parsing import Parser, load, parse_sentences
     from ullgram.progress import showing_progress
 
 __version__ = "0.1.0"
@@ -46,6 +46,7 @@ __all__ = [
     "format_result",
     "learn_dictionary",
     "learn_grammar",
+    "load",
     "parse_sentences",
     "read_grammar",
     "score_parses",
