@@ -78,3 +78,8 @@ def test_an_error_is_not_taken_for_a_difference(ullgram, animals, corpus):
     assert "does not exist" in ullgram("diff", animals, "nowhere/", "-c", corpus, status=2).stderr
     run = ullgram("diff", animals, animals, "-c", corpus, "--html", corpus, status=2)
     assert "is also an input" in run.stderr
+
+
+def test_an_edit_in_place_is_seen_on_the_next_run(animals, edited, corpus):
+    assert not diff_dictionaries(animals, edited(), corpus)
+    assert diff_dictionaries(animals, edited(("A+", "B+"), ("A-", "B-")), corpus)

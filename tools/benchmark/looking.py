@@ -21,7 +21,7 @@ def run(bench):
         "browse `english`, with silver", "browse", "english", "-c", silver, "-o", "2.html"
     )
     bench.command("diff `tiny` with itself", "diff", "tiny", "tiny", "-c", tests)
-    bench.command("diff `en` with itself, silver", "diff", "en", "en", "-c", silver)
+    bench.command("diff `en` with itself, silver, parsed once", "diff", "en", "en", "-c", silver)
 
     os.environ["ULLGRAM_CACHE"] = str(bench.scratch / "cache")
     texts = silver.read_text("utf-8").splitlines()
@@ -35,7 +35,7 @@ def run(bench):
     bench.call("draw those results", lambda: [each._repr_html_() for each in results])
     for size, old, new, corpus in [
         ("`tiny`", "tiny", "fragment", tests),
-        ("a link of `en` renamed, silver", "en", renamed, silver),
+        ("a link of `en` renamed, silver, OLD cached", "en", renamed, silver),
     ]:
         diff = bench.call(f"diff_dictionaries, {size}", ullgram.diff_dictionaries, old, new, corpus)
         bench.call(f"its text, {len(diff.changes):,} changes", diff.as_text)

@@ -11,6 +11,7 @@ from ullgram.corpus.diagram import draw_diagram
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT, WALL, Link, Sentence, text_to_parse
 from ullgram.dictionary.finding import is_grammar_file, locate
 from ullgram.display.linkages import Arc, draw_linkage, stacked
+from ullgram.evaluate.cached import cached_parses
 from ullgram.evaluate.corpora import Corpora, Layout, Place, load_corpora, short_names
 from ullgram.evaluate.engines import has_library
 from ullgram.evaluate.evaluation import DEFAULT_PARSING
@@ -200,8 +201,9 @@ def diff_dictionaries(
     )  # OLD's abbreviations are cached
     lines = [(s, at, corpus.expectations.get(at)) for corpus in loaded for s, at in corpus.placed()]
     texts, names = [text_to_parse(line[0]) for line in lines], short_names([str(old), str(new)])
-    before, after = (
-        list(track(parse_sentences(each, texts, parsing), f"Parsing with {name}", len(texts)))
+    parse = cached_parses if parsing.engine == "link-parser" else parse_sentences
+    before, after = (  # OLD is the same from one run to the next
+        list(track(parse(each, texts, parsing), f"Parsing with {name}", len(texts)))
         for each, name in zip((old, new), names, strict=True)
     )
     pairs = (
