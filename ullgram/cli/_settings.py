@@ -68,7 +68,7 @@ def echo_ranking(rows: Sequence[Sequence[Any]], keys: Sequence[str], as_json: bo
 
 
 def settings_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add --preset, --parser, --clusterer, --classes, --set and --seed; pass on `settings`."""
+    """Add --preset, --parser, --clusterer, --classes, --heads, --set and --seed; pass on `settings`."""
 
     @click.option("--preset", metavar="NAME", help="Start from these settings.")
     @click.option("--parser", metavar="NAME", help="The provisional parser.")
@@ -78,6 +78,11 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
         type=click.Path(exists=True, dir_okay=False),
         help="Take the word classes from Brown paths, word-tab-class lines or a cat_tree.txt.",
     )
+    @click.option(
+        "--heads",
+        type=click.Choice(["function", "content", "link-grammar"]),
+        help="Which words head their phrases, in raw text.  [default: function]",
+    )
     @set_option
     @seed_option
     @wraps(function)
@@ -86,6 +91,7 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
         parser: str | None,
         clusterer: str | None,
         classes: str | None,
+        heads: str | None,
         changes: dict[str, str],
         seed: int,
         **arguments: Any,
@@ -95,7 +101,7 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
         if classes and clusterer:
             raise click.UsageError("--classes takes the place of --clusterer; give only one")
         chosen = {"parser": parser, "clusterer": "file" if classes else clusterer}
-        chosen["file.path"] = classes
+        chosen |= {"file.path": classes, "prior.heads": heads}
         changes = {key: value for key, value in chosen.items() if value} | changes
         function(settings=Settings(preset, changes, seed), **arguments)
 
