@@ -22,11 +22,9 @@ from ullgram.learn.builders.factored import factored_grammar
 
 PARTS = {
     "word senses": {"context.senses": 1},
-    "the prior on links": {"valence.prior": 0},
-    "statistics shared among classes": {"valence.sharing": 0},
-    "the preference for short links": {"valence.length_power": 0},
-    "compounds headed by their last word": {"valence.compounds": False},
-    "fronted phrases joined to their clause": {"valence.fronting": False},
+    "the fitted prior": {"parser": "valence"},
+    "the text's correction of the prior": {"prior.rounds": 0},
+    "endings and beginnings in the classes": {"exchange.spelling": 0},
     "pruning of halves": {"factored.least_worth": 0},
     "length limits": {"factored.length_share": 1},
     "guessing unknown words": {"compile.unknown": "none"},
@@ -128,7 +126,7 @@ def languages():
     """From the words alone of each treebank's dev file."""
     for file in sorted((DATA / "ud").glob("*-dev.conllu")):
         with tempfile.TemporaryDirectory() as scratch:
-            learned = learn_dictionary(file, scratch, Settings(changes={"parser": "valence"}))
+            learned = learn_dictionary(file, scratch, Settings(changes={"parser": "prior"}))
             test = file.with_name(file.name.replace("-dev", "-test"))
             [score] = evaluate_dictionary(scratch, [test]).corpora
         row(file.name, [f"{learned.tokens:,}", score.f1, score.baselines["adjacent"].f1])

@@ -65,9 +65,9 @@ def test_plain_learn_recovers_generated_text(ullgram, tmp_path):
     assert compare_languages(tmp_path / "out", "tiny").equal is True
 
 
-@pytest.mark.parametrize("settings", [Settings("default"), Settings(None, {"valence.rounds": 2})])
+@pytest.mark.parametrize("settings", [Settings("default"), Settings(None, {"prior.rounds": 2})])
 def test_a_chosen_method_is_kept(tiny_text, settings):
-    assert "valence" in learn_grammar(tiny_text, settings).about
+    assert "prior" in learn_grammar(tiny_text, settings).about
 
 
 def test_text_too_varied_for_the_exact_learner_goes_to_the_default(tiny_text, monkeypatch):

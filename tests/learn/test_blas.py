@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from ullgram.learn import learn_grammar
 from ullgram.learn.core.linear import leading_components
-from ullgram.learn.parsers import valence
+from ullgram.learn.parsers.valence import linking
 
 
 def test_components_are_the_same_to_the_bit():
@@ -19,13 +19,13 @@ def test_components_are_the_same_to_the_bit():
 
 
 def test_a_stage_gets_one_thread(english, monkeypatch):
-    seen, train = set(), valence.train
+    seen, train = set(), linking.train
 
     def watched(*arguments):
         seen.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
         return train(*arguments)
 
-    monkeypatch.setattr(valence, "train", watched)
+    monkeypatch.setattr(linking, "train", watched)
     with threadpool_limits(2):
         learn_grammar(english)
     assert seen == {1}

@@ -5,12 +5,7 @@ import ullgram
 from ullgram.corpus import arrays
 from ullgram.corpus.text import corpus_of
 from ullgram.grammar.unknown import group_by_shape
-from ullgram.learn import Run, Settings, Source
-from ullgram.learn.parsers.valence.chart import LEFT, RIGHT
-from ullgram.learn.parsers.valence.compounds import Compounds
-from ullgram.learn.parsers.valence.fronting import join_fronted
-from ullgram.learn.parsers.valence.prior import kinds_of
-from ullgram.learn.parsers.valence.traits import measure_traits
+from ullgram.learn import Settings
 
 
 def test_a_few_hundred_sentences_give_a_usable_dictionary(english_lines, tmp_path):
@@ -54,18 +49,6 @@ def test_the_grammar_depends_on_the_seed_and_not_on_the_workers(english, monkeyp
     assert learned(1, seed=0) == learned(3, seed=0) != learned(3, seed=1)
 
 
-def test_text_in_mirror_image_leans_the_other_way(english):
-    tags = Run(Source(english), Settings()).get("tags")
-    mirrored = arrays.Corpus(
-        english.words, english.tokens[::-1].copy(), len(tags) - english.starts[::-1]
-    )
-    wall = int(tags.max()) + 1
-    forwards = kinds_of(measure_traits(english, tags, wall))
-    backwards = kinds_of(measure_traits(mirrored, tags[::-1].copy(), wall))
-    assert (forwards.lean, backwards.lean) == (RIGHT, LEFT)
-    np.testing.assert_allclose(forwards[1:], backwards[1:], atol=1e-9)
-
-
 def test_endings_are_found_in_the_corpus():
     stems = [f"{a}{b}{c}" for a in "bdg" for b in "aei" for c in "klmnprs"]
     words = [stem + ending for stem in stems for ending in ("ovat", "uje")] + ["Praha", "1620"]
@@ -80,21 +63,3 @@ def test_one_book_beats_linking_each_word_to_the_next(outside_data, tmp_path):
     (tmp_path / "dev.txt").write_text("\n".join(lines[::5]), "utf-8")
     [score] = ullgram.evaluate_dictionary(tmp_path / "dict", [tmp_path / "dev.txt"]).corpora
     assert score.f1 > score.baselines["adjacent"].f1 + 0.04
-
-
-def test_a_fronted_phrase_takes_its_comma_and_its_clause():
-    lines = ["he left"] * 8 + ["then , he left", "he left , he left"]
-    corpus = arrays.Corpus.from_sentences(line.split() for line in lines)
-    heads = np.array([0, 1] * 8 + [0, 0, 2, 3] + [0, 1, 0, 3, 4], np.int16)
-    join_fronted(corpus, corpus.tokens.astype(np.uint16), heads)
-    assert heads[16:].tolist() == [0, 1, 1, 3, 0, 1, 0, 3, 4]
-
-
-@pytest.mark.parametrize("mirrored", [False, True])
-@pytest.mark.parametrize(("compound", "head_last"), [("stone wall", True), ("wall stone", False)])
-def test_the_head_of_a_compound_is_the_word_that_also_stands_alone(compound, head_last, mirrored):
-    lines = ["the wall fell", f"the {compound} fell"] * 2
-    corpus = arrays.Corpus.from_sentences(line.split()[:: -1 if mirrored else 1] for line in lines)
-    words = np.array([*corpus.words, "LEFT-WALL"])
-    compounds = Compounds(mirrored, words == "the", np.isin(words, compound.split()), words == "")
-    assert compounds.are_head_last(corpus, corpus.tokens.astype(np.uint16)) == head_last

@@ -20,6 +20,7 @@ from ullgram.learn.parsers.prior import PriorSettings, prior_parses
 from ullgram.learn.parsers.prior.network import SHIPPED, Prior
 from ullgram.learn.parsers.prior.pairs import pair_traits
 from ullgram.learn.parsers.prior.traits import class_views, measure_traits
+from ullgram.learn.parsers.valence import valence_parses
 from ullgram.learn.parsers.valence.em import Training
 from ullgram.learn.parsers.valence.linking import parse_with_guide
 from ullgram.learn.parsers.valence.posteriors import Choices
@@ -97,8 +98,13 @@ def test_the_number_of_workers_changes_nothing(english):
         assert list(trees_of(parsed(english))) == alone
 
 
-def test_the_stage_keeps_the_contract():
-    check_stage("prior")
+@pytest.mark.parametrize("name", ["prior", "valence"])
+def test_the_stage_keeps_the_contract(name):
+    check_stage(name)
+
+
+def test_learning_from_nothing_gives_whole_trees(awkward):
+    assert_whole_trees(valence_parses(awkward, context_tags(awkward, exchange_classes(awkward))))
 
 
 @pytest.mark.parametrize(

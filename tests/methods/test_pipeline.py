@@ -59,8 +59,8 @@ def test_a_parser_that_needs_classes_does_not_wait_for_its_own_parses(corpus):
     def stages(clusterer):
         return list(Run(Source(corpus), Settings(changes={"clusterer": clusterer})).stages())
 
-    assert " ".join(stages("discrim")) == "exchange context valence sections trim discrim factored"
-    assert stages("wordspace") == ["wordspace", "context", "valence", "factored"]
+    assert " ".join(stages("discrim")) == "exchange context prior sections trim discrim factored"
+    assert stages("wordspace") == ["wordspace", "context", "prior", "factored"]
 
 
 def test_only_exchange_classes_gain_senses_by_default(corpus):

@@ -6,7 +6,7 @@ GIVEN = "given"  # as the parser: use the input's own parses
 
 DEFAULTS: dict[str, object] = {
     "counter": "any",
-    "parser": "valence",
+    "parser": "prior",
     "clusterer": "exchange",
     "builder": "factored",
 }
@@ -52,12 +52,12 @@ _ULL_POOLED = _ULL | {"disjuncts.min_count": 2, "compile.min_probability": 5e-5}
 _FAST: dict[str, object] = {
     "exchange.passes": 3,
     "context.senses": 1,
-    "valence.rounds": 12,
-    "valence.phrases": 50_000,
+    "prior.rounds": 1,
+    "prior.tokens": 300_000,
 }
 
 PRESETS = {
-    "default": Preset("Exchange classes, valence parses and a factored grammar", {}),
+    "default": Preset("Exchange classes, the prior's parses and a factored grammar", {}),
     "fast": Preset("The default method, with less training and no word senses", _FAST),
     "exact": Preset(
         "For a small formal language: generate it, and little else",

@@ -1,6 +1,6 @@
 """Inside-outside and Eisner's algorithm over split heads (Eisner and Satta, 1999).
 
-Both run on many phrases of one length at once. The phrase, or lane, is the last axis of every
+Both run on many runs of words of one length at once. The run, or lane, is the last axis of every
 array, so that each step of a recurrence is a few vector instructions. The other axes are
 [side, head, width]: the head's half on that side reaches `width` tokens from it. Token 0 is the
 root, so no left half reaches it.
