@@ -23,7 +23,7 @@ MOST_PASSES = 3  # over a small corpus
 
 @dataclass(frozen=True)
 class FactoredSettings(Checked):
-    training: Count = 300_000  # tokens to train the costs on; with 0 they are the counts'
+    training: Count = 200_000  # tokens to train the costs on; with 0 they are the counts'
 
 
 def factored_grammar(

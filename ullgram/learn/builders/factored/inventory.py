@@ -23,7 +23,7 @@ PLACES = 3
 FIRST, LATER, GROUPS = 0, 1, 2  # a side's states: then one for each group of link types
 
 KINDS = 24  # of classes, where no parts of speech say which behave alike
-SIBLING_GROUPS = 6
+SIBLING_GROUPS = 8
 LEAST_STATE_COUNT = 50
 LEAST_RULE_SHARE = 0.003  # of its class's tokens
 LEAST_TYPE_COUNT = 20

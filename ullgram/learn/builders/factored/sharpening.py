@@ -25,10 +25,10 @@ from ullgram.progress import track
 
 BATCH_TOKENS = 5000
 LONGEST_TRAINED = 50
-RATE = 0.2
+RATE = 0.4
 # In nats, for each wrong head and each wrong label: the pull towards the tree, and the margin.
 PULL = 10.0, 5.0
-MARGIN = 1.0, 0.5
+MARGIN = 1.5, 0.5
 
 
 class Lexicon(NamedTuple):

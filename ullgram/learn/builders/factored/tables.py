@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 
 BANDS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 25])  # the shortest link of each band of lengths
 NOVELTY = 3.0  # how many tokens the backoff counts as, for each distinct thing that was seen
-LEAST_COUNT = 0.3  # smoothed; a rarer choice is kept only if it is this likely:
+LEAST_COUNT = 0.2  # smoothed; a rarer choice is kept only if it is this likely:
 LIKELY = 0.01
 LEAST_SHARE = 0.0002
 LENGTH_SHARE = 0.999  # of a type's links, that are within half of its length limit
