@@ -3,18 +3,21 @@
 Past 1,000 linkages link-parser samples, ignoring cost; with none, it leaves words unlinked, slowly.
 So the dictionary keeps what the built-in parser's trees for sample sentences need, and little more:
 `cutting` simplifies the trees, `roles` and `halves` make coarse rules of them, `choosing` drops
-the rules that add more linkages than they are worth, and `rewriting` puts the rest in the plan.
+the rules that add more linkages than they are worth, and `costing` and `rewriting` put the rest in
+the plan.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ullgram.compiler.fitting.choosing import Options, Sample, choose
+from ullgram.compiler.fitting.choosing import choose
+from ullgram.compiler.fitting.costing import costs_of_halves
 from ullgram.compiler.fitting.cutting import cut_at_marks
 from ullgram.compiler.fitting.halves import Halves
 from ullgram.compiler.fitting.rewriting import likely_senses, rewrite
 from ullgram.compiler.fitting.roles import Endings, Numbers, roles_of
+from ullgram.compiler.fitting.trial import Options, Trial
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
 from ullgram.corpus.chunks import Tokens
 from ullgram.corpus.tokeniser import is_punctuation
@@ -66,15 +69,11 @@ def fit(plan: Plan, samples: Sequence[str], settings: CompileSettings) -> bool:
     halves = Halves.of(roles[found.endings], found.offsets, endings.role_of_cuts(roles))
     counts = np.bincount(found.endings, minlength=len(roles))
     options = _options(plan, np.unique(entries), endings, roles, counts)
-    sample = Sample(sentences.starts, entries, found.offsets)
-    rewrite(
-        plan,
-        endings,
-        roles,
-        counts,
-        halves,
-        *choose(halves, options, sample, len(roles), settings.worth),
+    trial = Trial(
+        halves, options, sentences.starts, entries, found.offsets, np.random.default_rng(0)
     )
+    kept = choose(trial, len(roles), settings.worth)
+    rewrite(plan, endings, roles, counts, halves, kept.limits, costs_of_halves(trial, kept, roles))
     return True
 
 
@@ -97,13 +96,15 @@ def _options(
     senses, likely = make_lookup(plan)[1], likely_senses(plan)
     numbers = {category.name: number for number, category in enumerate(plan.lexicon.categories)}
     pairs = [
-        (entry, numbers[name]) for entry in entries.tolist() for name, _ in likely(senses[entry])
+        (entry, numbers[name], cost)
+        for entry in entries.tolist()
+        for name, cost in likely(senses[entry])
     ]
-    owners, classes = np.array(pairs).T
+    owners, classes, costs = map(np.array, zip(*pairs, strict=True))
     edges = offsets_of(np.bincount(endings.classes))
     sizes = np.diff(edges)[classes]
     taken = np.argsort(endings.classes, kind="stable")[concatenated_ranges(edges[classes], sizes)]
-    owners = np.repeat(owners, sizes)
+    owners, costs = np.repeat(owners, sizes), np.repeat(costs, sizes)
     order = np.lexsort((-counts[taken], owners))
     order = order[roles[taken[order]] != NONE]
-    return Options(owners[order], roles[taken[order]], taken[order])
+    return Options(owners[order], roles[taken[order]], taken[order], costs[order])

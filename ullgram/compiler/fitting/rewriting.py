@@ -1,23 +1,22 @@
 """Puts the chosen halves, length limits and senses in place of a plan's own."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from math import exp
 
 import numpy as np
 
-from ullgram.compiler.fitting.choosing import Gates
 from ullgram.compiler.fitting.halves import Halves
 from ullgram.compiler.fitting.roles import Endings, Numbers
 from ullgram.compiler.fitting.usage import Floats
 from ullgram.lexicon.costs import Senses
-from ullgram.lexicon.model import LINK_SHIFT, MULTI, Category, Factor, Lexicon, Link
+from ullgram.lexicon.model import LINK_SHIFT, MULTI, Category, Connectors, Factor, Lexicon, Link
 from ullgram.lexicon.plan import Plan
 from ullgram.lexicon.unknown import Guesses
-from ullgram.parser.automata import LONGEST, NONE
+from ullgram.parser.automata import LONGEST
 
 LEAST_SENSE_SHARE = 0.15  # of a word's tokens
-ROLE_WEIGHT = 20  # in tokens: how much its role says about the halves of an ending
 
 
 def likely_senses(plan: Plan) -> Callable[[Senses], Senses]:
@@ -41,17 +40,17 @@ def rewrite(
     roles: Numbers,
     counts: Numbers,
     halves: Halves,
-    gates: Gates,
-    used: Floats,
+    limits: Numbers,
+    costs: Floats,
 ) -> None:
-    """`counts` says how often each ending occurred, and `used` how often with each half."""
+    """`counts` says how often each ending occurred, and `costs` what each half costs it."""
     links = []
-    for link, limit in enumerate(gates.limits.tolist()):
+    for link, limit in enumerate(limits.tolist()):
         name = endings.names[np.argmax((roles == link // 2) * counts)]
         stem = name.rstrip("0123456789")
         name = f"{stem}-far{name[len(stem) :]}" if link % 2 else name
         links.append(Link(name, max(limit, 1) if limit < LONGEST - 1 else None))
-    rules = _rules(roles, halves, gates, used)
+    rules = _rules(halves, limits, costs)
     categories = [Category(each.name, each.words, []) for each in plan.lexicon.categories]
     for ending, rule in rules.items():
         categories[endings.classes[ending]].rules.append(rule)
@@ -72,33 +71,19 @@ def rewrite(
     )
 
 
-def _rules(roles: Numbers, halves: Halves, gates: Gates, used: Floats) -> dict[int, list[Factor]]:
-    """A head pays for its dependents' link types, and each of those for its class and halves."""
-    limits = gates.limits
-    paths = {half: halves.path(half) for half in np.flatnonzero(np.isfinite(gates.halves)).tolist()}
-    connectors = {
-        half: tuple(
+def _rules(halves: Halves, limits: Numbers, costs: Floats) -> dict[int, list[Factor]]:
+    @cache
+    def connectors(half: int) -> Connectors | None:
+        side, path = int(halves.sides[half]), halves.path(half)
+        codes = (
             link << LINK_SHIFT | side | MULTI * (side and link == 2 * halves.cut) for link in path
         )
-        for (half, path), side in zip(
-            paths.items(), halves.sides[list(paths)].tolist(), strict=True
-        )
-        if limits[path].all()
-    }
-    kept = np.array(list(connectors), np.int64)
-    overall = used.sum(axis=0) + 0.1 * halves.counts
-    is_inner = (halves.links != NONE) & (halves.head_sides[halves.links] == halves.sides)
-    rules = {}
-    for ending in np.flatnonzero((roles != NONE) & np.isfinite(gates.endings)).tolist():
-        own = kept[halves.roles[kept] == roles[ending]]
-        inner, is_far, sides = is_inner[own], halves.links[own] % 2, halves.sides[own]
-        if len(set(sides.tolist())) < 2:
-            continue
-        seen = used[ending, own] + ROLE_WEIGHT * overall[own] / overall[own].sum()
-        # The head has chosen near or far, so an inner half competes with those of the whole role.
-        of_type = np.bincount(is_far, overall[own] * inner, 2)[is_far]
-        costs = np.log(np.where(inner, of_type, np.bincount(sides, seen)[sides]) / seen).round(2)
-        rule = rules[ending] = [Factor({}, 0), Factor({}, 0)]
-        for half, side, cost in zip(own.tolist(), sides.tolist(), costs.tolist(), strict=True):
-            rule[side].alternatives[connectors[half]] = None, cost
-    return rules
+        return tuple(codes) if limits[path].all() else None
+
+    rules = defaultdict[int, list[Factor]](lambda: [Factor({}, 0), Factor({}, 0)])
+    endings, kept = np.nonzero(np.isfinite(costs))
+    columns = endings, kept, halves.sides[kept], costs[endings, kept].round(2)
+    for ending, half, side, cost in zip(*(column.tolist() for column in columns), strict=True):
+        if (key := connectors(half)) is not None:
+            rules[ending][side].alternatives[key] = None, cost
+    return {ending: rule for ending, rule in rules.items() if all(f.alternatives for f in rule)}

@@ -63,7 +63,7 @@ def usage_in(chart: Chart, automata: Automata, sentences: Sentences, wanted: Wan
         count = inside_outside(chart, root, every) * np.exp(
             -(chart.nodes[root].cost % NULL_COST) / NAT
         )
-        harm = count / (count + wanted.harmless)
+        harm = count / (count + wanted.harmless) if wanted.harmless else 1.0
         for edge in range(len(close)):
             if not every[edge]:
                 continue
