@@ -46,7 +46,32 @@ def test_the_readme_shows_what_its_commands_print(run):
 def test_the_walk(run):
     printed = run("sh", "-ec", "".join(blocks("docs/walk.md", "sh")))
     assert "Found" in printed  # link-parser's word
-    assert {"parsed.conllu", "report.html", "edited", "quick", "coarse"} <= set(run("ls").split())
+    made = {"parsed.conllu", "report.html", "grammar.html", "edited", "quick", "coarse"}
+    assert made <= set(run("ls").split())
+
+
+def test_the_glossary_shows_what_its_command_prints(run):
+    [command], [shown] = (blocks("docs/glossary.md", kind) for kind in ("sh", "text"))
+    assert shown in run("sh", "-ec", command)
+
+
+def test_the_version_2_grammar_gives_the_conllu_that_is_shown(ullgram, tmp_path):
+    (tmp_path / "pets.ulg").write_text(blocks("docs/ulg.md", "ulg")[1], "utf-8")
+    printed = ullgram("parse", tmp_path / "pets.ulg", "-f", "conllu", "old dogs chase cats").stdout
+    assert printed == blocks("docs/parsing.md", "conllu")[0] + "\n"
+
+
+def test_the_parsing_example(run):
+    printed = run("python", "-c", blocks("docs/parsing.md", "python")[0])
+    assert printed.startswith("builtin complete 2\n")
+    assert printed.count("telescope") == 2
+
+
+def test_the_api_page_names_all_that_is_exported():
+    import ullgram
+
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in ullgram.__all__ if f"`{name}`" not in page] == []
 
 
 def test_the_api_example(run):
@@ -63,7 +88,7 @@ def test_the_headline_figures_are_those_of_the_shipped_grammar(outside_data, ull
     assert json.loads(printed)["corpora"][0]["f1"] == pytest.approx(shown[3], abs=0.002)
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*sorted(ROOT.glob("*.md")), *PAGES], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / name if name else page
