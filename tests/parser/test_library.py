@@ -9,6 +9,8 @@ from ullgram.compiler import compile_grammar
 from ullgram.parser.results import ParseSettings
 from ullgram.parsing import parse_sentences
 
+pytestmark = pytest.mark.library
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -51,3 +53,9 @@ def test_random_grammars(seed, tmp_path, random_grammar):
 def test_shipped_grammars(name):
     lines = (ROOT / "grammars" / f"{name}.batch").read_text().splitlines()
     assert_engines_agree(name, [line.lstrip("*:") for line in lines if line[:1] not in "!%"])
+
+
+def test_a_large_grammar_that_is_compiled_whole():
+    files = sorted((ROOT / "test-corpora").glob("link-[ABCD]*.txt"))
+    lines = [line for file in files for line in file.read_text().splitlines()]
+    assert_engines_agree("english-tuned", [line for line in lines if line[:1].isalpha()])

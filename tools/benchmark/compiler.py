@@ -45,11 +45,12 @@ def prefixed(grammar, prefix):
 
 
 def run(bench):
-    large = format_grammar(repeated(read_grammar("english"), 10))
+    large = format_grammar(repeated(read_grammar("english-tuned"), 10))
     (bench.scratch / "large.ulg").write_text(large, "utf-8")
     bench.command("compile `tiny`", "compile", "tiny", "-o", "tiny")
     bench.command("compile `english`", "compile", "english", "-o", "out")
-    bench.command("compile ten times `english`", "compile", "large.ulg", "-o", "large")
+    bench.command("compile `english-tuned`, whole", "compile", "english-tuned", "-o", "whole")
+    bench.command("compile ten times `english-tuned`", "compile", "large.ulg", "-o", "large")
     bench.command("compile `english` to SQLite", "compile", "english", "-odb", "--format=sqlite")
     bench.command("check `en`", "check", "en")
     bench.command("check compiled `english`", "check", "out")

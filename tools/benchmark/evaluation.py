@@ -5,7 +5,7 @@ import shutil
 
 from ullgram.corpus.formats import read_parses
 from ullgram.evaluate import compare_dictionaries, evaluate_dictionary, score_parses
-from ullgram.linkparser import parse_sentences
+from ullgram.parsing import parse_sentences
 
 
 def run(bench):
@@ -15,12 +15,12 @@ def run(bench):
     treebank = bench.data / "ud/en_ewt-ud-test.conllu"
     sentence = "The dog chased a cat."
 
-    bench.command("parse a sentence, compiling `english` first", "parse", "english", sentence)
-    bench.command("parse a sentence", "parse", "english", sentence)
+    for engine in "builtin", "link-parser":  # so that the grammar is in the cache
+        bench.command(f"first use, {engine}", "parse", "english", sentence, "--engine", engine)
     bench.command("parse a sentence with `en`", "parse", "en", sentence)
     bench.command("parse 64,562 sentences", "parse", "english", "-i", parses, "-o", "out.ull")
     for workers in (1, 2):
-        shutil.rmtree(bench.scratch / "cache/references", ignore_errors=True)
+        shutil.rmtree(bench.scratch / "cache/parses", ignore_errors=True)
         name = f"evaluate silver, cold cache, --workers {workers}"
         bench.command(name, "evaluate", "english", silver, "--workers", workers)
     for workers in (1, 2):

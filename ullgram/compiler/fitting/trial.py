@@ -17,7 +17,7 @@ from ullgram.parser.search import Sentences, with_edges
 
 BANDS = np.searchsorted([1, 2, 3, 4, 5, 7, 9, 12, 16, 22, 30], np.arange(LONGEST), "right")
 LONGEST_SAMPLE = 45
-WRONG_LINK = 0.1  # what a linkage is worth for each link that the built-in parser did not make
+WRONG_LINK = 0.05  # what a linkage is worth for each link that the built-in parser did not make
 SHARDS = 2
 
 
