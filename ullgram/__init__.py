@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ullgram.experiment import learn_dictionary
     from ullgram.extending import ExtendSettings, extend_dictionary
     from ullgram.grammar import Grammar, format_grammar, read_grammar
+    from ullgram.judging import Judge, judge_corpora, judge_pairs, rank_by_perplexity
     from ullgram.learn import Settings, learn_grammar
     from ullgram.linkparser import ParseSettings, format_result
     from ullgram.parallel import using_workers
@@ -30,6 +31,7 @@ __all__ = [
     "ExtendSettings",
     "Grammar",
     "InputError",
+    "Judge",
     "ParseSettings",
     "Parser",
     "ScoreSettings",
@@ -44,10 +46,13 @@ __all__ = [
     "extend_dictionary",
     "format_grammar",
     "format_result",
+    "judge_corpora",
+    "judge_pairs",
     "learn_dictionary",
     "learn_grammar",
     "load",
     "parse_sentences",
+    "rank_by_perplexity",
     "read_grammar",
     "score_parses",
     "showing_progress",
@@ -59,8 +64,8 @@ if not os.access(__path__[0], os.W_OK):
 
 # Lightest first, and imported only as far as needed: scoring need not wait for numba.
 _HOMES = (
-    "errors progress parallel grammar parsing linkparser compiler evaluate browse learn "
-    "experiment extending"
+    "errors progress parallel grammar parsing linkparser compiler evaluate browse judging "
+    "learn experiment extending"
 )
 
 

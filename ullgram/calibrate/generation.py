@@ -1,4 +1,4 @@
-"""Sentences from any grammar or dictionary, each of which the real parser has accepted."""
+"""Sentences from any grammar or dictionary."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -8,12 +8,15 @@ import numpy as np
 from ullgram import linkparser
 from ullgram.calibrate.language import Language, checked_lengths
 from ullgram.calibrate.sources import read_lexicon
+from ullgram.dictionary.finding import grammar_of
 from ullgram.errors import UllgramError
 from ullgram.files import StrPath
+from ullgram.judging.loading import grammar_file, load_counts
+from ullgram.judging.sampling import LONGEST_BY_COST, Sampler, length_shares
 from ullgram.progress import track
 from ullgram.settings import Count, Positive, convert
 
-Method = Literal["uniform", "cost", "all", "link-generator"]
+Method = Literal["probability", "uniform", "cost", "all", "link-generator"]
 
 ACCEPTING = linkparser.ParseSettings(linkage_limit=100, nulls=False, guess=False, linkages=0)
 DEFAULT_LENGTHS = range(1, 13)
@@ -24,19 +27,37 @@ PATIENCE = 2000  # refused sentences in a row after which a length is taken to h
 
 def generate_sentences(
     dictionary: StrPath,
-    lengths: Iterable[int] = DEFAULT_LENGTHS,
+    lengths: Iterable[int] | None = None,
     count: int = 100,
-    method: Method = "uniform",
+    method: Method | None = None,
     seed: int = 0,
 ) -> Iterator[str]:
     """Yield `count` sentences of each length that has any, with a space between tokens.
+
+    `probability` draws them as the grammar's own model would, and without `lengths` gives `count`
+    in all. It is the default for a grammar from the default learner. For any other dictionary the
+    default is `uniform`, and the real parser checks each sentence.
 
     `uniform` makes all sentences of a length equally likely, and `cost` makes a linkage as likely
     as e to the minus its cost; both may repeat a sentence. `all` lists each sentence once,
     whatever `count` is. `link-generator` takes what Link Grammar's own program gives.
     """
-    method, count = convert(method, Method, "method"), convert(count, Positive, "count")
-    seed = convert(seed, Count, "seed")
+    method = None if method is None else convert(method, Method, "method")
+    count, seed = convert(count, Positive, "count"), convert(seed, Count, "seed")
+    if method == "probability" or (method is None and grammar_of(dictionary)):
+        process, vocabulary = load_counts(dictionary)
+        if process:
+            lengths = [] if lengths is None else checked_lengths(lengths)
+            sampler = Sampler(process, vocabulary, max(lengths, default=0))
+            for wanted in [*lengths] or [None]:
+                yield from sampler.draw(count, wanted, seed)
+            return
+    if method == "probability":
+        dictionary, method = grammar_file(dictionary), "cost"
+        if lengths is None:
+            yield from _of_any_length(dictionary, count, seed)
+            return
+    lengths = DEFAULT_LENGTHS if lengths is None else lengths
     with linkparser.Parser(dictionary, ACCEPTING) as parser:
         if method == "link-generator":
             for length in lengths:
@@ -53,6 +74,18 @@ def generate_sentences(
         for length in track(lengths, "Generating"):
             rng = np.random.default_rng([seed, length])
             yield from draw_accepted(language, parser, length, count, rng, method == "cost")
+
+
+def _of_any_length(grammar: StrPath, count: int, seed: int) -> list[str]:
+    language, rng = Language(read_lexicon(grammar), LONGEST_BY_COST), np.random.default_rng(seed)
+    lengths = [n for n in range(1, LONGEST_BY_COST + 1) if language.linkage_count(n)]
+    counts = rng.multinomial(count, length_shares(np.array(lengths))).tolist() if lengths else []
+    sentences: list[str] = []
+    with linkparser.Parser(grammar, ACCEPTING) as parser:
+        for length, wanted in zip(lengths, counts, strict=True):
+            sentences += draw_accepted(language, parser, length, wanted, rng, by_cost=True)
+    rng.shuffle(sentences)
+    return sentences
 
 
 def draw_accepted(

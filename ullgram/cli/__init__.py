@@ -20,7 +20,7 @@ from ullgram.progress import showing_progress
 
 JOBS = {
     "Learn a grammar": ("demo", "learn", "sweep"),
-    "Use a grammar": ("parse", "generate", "word", "browse"),
+    "Use a grammar": ("parse", "judge", "generate", "word", "browse"),
     "Make and check dictionaries": ("compile", "import", "check", "diff", "extend"),
     "Score": ("evaluate", "score", "compare", "corpora"),
     "Test a learner on a known grammar": ("calibrate", "round-trip", "language"),

@@ -12,14 +12,16 @@ if TYPE_CHECKING:
     from ullgram.calibrate import RandomSettings
 
 
-def _lengths(_: click.Context, __: click.Parameter, value: str) -> range:
+def _lengths(_: click.Context, __: click.Parameter, value: str | None) -> range | None:
+    if value is None:
+        return None
     match = re.fullmatch(r"([0-9]{1,3})(?:-([0-9]{1,3}))?", value)
     if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
         raise click.BadParameter(f"{value!r} is not a length such as 8 or a range such as 3-12")
     return range(int(match[1]), int(match[2] or match[1]) + 1)
 
 
-def lengths_option(name: str, default: str, purpose: str) -> Callable[[Any], Any]:
+def lengths_option(name: str, default: str | None, purpose: str) -> Callable[[Any], Any]:
     return click.option(
         name,
         metavar="N[-M]",

@@ -10,6 +10,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 import ullgram
 from ullgram.cli._options import json_option, reading_options, seed_option
@@ -17,6 +18,7 @@ from ullgram.overwriting import note_output
 
 if TYPE_CHECKING:
     from ullgram.evaluate import Comparison, Evaluation
+    from ullgram.judging import Ranking
 
 Command = Callable[..., None]
 
@@ -82,6 +84,9 @@ comparison_options = several(
         callback=_bits,
         help="Dataset MI for the page, if a dictionary's grammar does not record it.",
     ),
+)
+perplexity_option = click.option(
+    "--perplexity", is_flag=True, help="Rank grammars by perplexity, which needs no reference."
 )
 engine_option = click.option(
     "--engine",
@@ -214,6 +219,23 @@ def print_comparison(
         return comparison.as_csv() if form == "csv" else comparison.as_text(form, show)
 
     put_out(render, comparison.as_json if as_json else None)
+
+
+def refuse_unused(*used: str) -> None:
+    """Ranking by perplexity takes none of the options that are about parsing and links."""
+    context = click.get_current_context()
+    used += ("perplexity", "corpora", "workers", "scheduler", "as_json", "markdown", "latex", "csv")
+    for option in context.command.params:
+        is_given = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if isinstance(option, click.Option) and is_given and option.name not in used:
+            raise click.UsageError(f"{option.opts[-1]} has no effect with --perplexity")
+
+
+def print_ranking(ranking: "Ranking", as_json: bool) -> None:
+    def render(form: Any) -> str:
+        return ranking.as_csv() if form == "csv" else ranking.as_text(form)
+
+    put_out(render, ranking.as_json if as_json else None)
 
 
 def put_out(render: Callable[[str], str], as_json: Callable[[], Any] | None) -> None:

@@ -7,7 +7,10 @@ from ullgram.cli._scoring import (
     comparison_options,
     dictionary_options,
     parse_options,
+    perplexity_option,
     print_comparison,
+    print_ranking,
+    refuse_unused,
     score_options,
 )
 
@@ -18,13 +21,19 @@ from ullgram.cli._scoring import (
     "-c", "--corpus", "corpora", multiple=True, required=True, help="A corpus; may be repeated."
 )
 @click.option("--corpora-only", is_flag=True, help="Only sizes, overlaps and coverage: no parsing.")
+@perplexity_option
 @comparison_options
 @dictionary_options
 @score_options
 @parse_options
 @worker_options
 def command(
-    corpora_only: bool, as_json: bool, mi: dict[str, float], show: tuple[str, ...], **arguments: Any
+    corpora_only: bool,
+    perplexity: bool,
+    as_json: bool,
+    mi: dict[str, float],
+    show: tuple[str, ...],
+    **arguments: Any,
 ) -> None:
     """Score each DICT on each corpus, and test the others against the first.
 
@@ -32,6 +41,12 @@ def command(
     """
     from ullgram.evaluate import compare_corpora, compare_dictionaries
 
+    if perplexity:
+        from ullgram.judging import rank_by_perplexity
+
+        refuse_unused(*(given := ("dictionaries", "corpora", "encoding", "layout", "column")))
+        print_ranking(rank_by_perplexity(**{name: arguments[name] for name in given}), as_json)
+        return
     if corpora_only:
         wanted = ("corpora", "dictionaries", "encoding", "layout", "column", "parsing")
         comparison = compare_corpora(**{name: arguments[name] for name in wanted})

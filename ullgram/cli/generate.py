@@ -11,14 +11,12 @@ from ullgram.cli._settings import number_option
 
 @click.command("generate", short_help="Generate sentences from a grammar or dictionary.")
 @click.argument("dictionary", metavar="DICT")
-@lengths_option("--lengths", "1-12", "Sentence lengths")
-@number_option("-n", "--count", default=10, help="Sentences of each length.")
+@lengths_option("--lengths", None, "Sentence lengths")
+@number_option("-n", "--count", default=10, help="Sentences of each length, or in all.")
 @click.option(
     "--method",
-    type=click.Choice(["uniform", "cost", "all", "link-generator"]),
-    default="uniform",
-    show_default=True,
-    help="Draw sentences alike or by cost, list them all, or ask link-generator.",
+    type=click.Choice(["probability", "uniform", "cost", "all", "link-generator"]),
+    help="Draw sentences by probability, alike or by cost, list them all, or ask link-generator.",
 )
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write to this file.")
 @seed_option
@@ -27,7 +25,11 @@ def command(output: str | None, **arguments: Any) -> None:
     """Print sentences that DICT accepts, one a line.
 
     DICT is a .ulg file, a shipped grammar (fragment), a dictionary folder or a Link Grammar
-    language. The real parser checks every sentence before it is printed.
+    language.
+
+    A grammar from the default learner is sampled by its probabilities: without --lengths you get
+    COUNT sentences in all. For any other DICT the method is `uniform`, the lengths are 1-12, and
+    the real parser checks every sentence before it is printed.
     """
     from itertools import chain
 

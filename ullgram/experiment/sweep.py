@@ -16,6 +16,7 @@ from ullgram.evaluate.corpora import Corpora, load_corpora
 from ullgram.experiment.dictionary import compile_settings, finish
 from ullgram.experiment.sweep_file import Sweep, read_sweep
 from ullgram.files import STANDARD_INPUT, StrPath, write_text
+from ullgram.judging import Judge, Ranking, rank_by_perplexity
 from ullgram.learn import Run, Source
 from ullgram.learn.builders.names import distinct_names
 from ullgram.learn.engine.checkpoints import resumable
@@ -24,31 +25,65 @@ from ullgram.overwriting import protecting_inputs
 from ullgram.parser.results import Engine, ParseSettings
 from ullgram.settings import spelled
 
-__all__ = ["Sweep", "read_sweep", "run_sweep"]
+__all__ = ["Sweep", "rank_sweep", "read_sweep", "run_sweep"]
 
 RECORD = ".ullgram-sweep.json"  # for each finished variant, a digest of its settings and its files
 LONGEST_NAME = 120
+
+Listener = Callable[[str, str], None]
 
 
 @protecting_inputs()
 def run_sweep(
     sweep: Sweep,
     folder: StrPath,
-    report: Callable[[str, str], None] = lambda name, news: None,
+    report: Listener = lambda name, news: None,
     engine: Engine | None = None,
 ) -> Comparison:
     """Learn each variant into a folder of its own under `folder`, and compare them.
 
     `report` hears what became of each. One that cannot be learned is left out of the comparison.
     """
-    folder, parsing = Path(folder), ParseSettings(engine=engine)
-    reading: dict[str, Any] = {key: getattr(sweep, key) for key in ("encoding", "layout", "column")}
-    corpora: Corpora = load_corpora(sweep.corpora, **reading)
+    parsing, reading = ParseSettings(engine=engine), _reading(sweep)
+    corpora = load_corpora(sweep.corpora, **reading)
     # Whatever makes the scores meaningless shows before the long work.
     evaluate_dictionary(Name("adjacent"), corpora, sweep.reference, **reading)
+    dictionaries, again = _learned(sweep, Path(folder), report), _to_read_again(sweep, corpora)
+    return compare_dictionaries(
+        dictionaries, again, sweep.reference, parsing=parsing, keep_parses=True, **reading
+    )
+
+
+@protecting_inputs()
+def rank_sweep(
+    sweep: Sweep, folder: StrPath, report: Listener = lambda name, news: None
+) -> Ranking:
+    """As `run_sweep`, but by perplexity. A variant that has no probabilities is left out."""
+    corpora, usable = load_corpora(sweep.corpora, **_reading(sweep)), []
+    for dictionary in _learned(sweep, Path(folder), report):
+        try:
+            Judge(dictionary)
+            usable.append(dictionary)
+        except UllgramError as error:
+            report(dictionary.name, f"left out: {error}")
+    if not usable:
+        raise UllgramError("no variant has probabilities")
+    return rank_by_perplexity(usable, _to_read_again(sweep, corpora), **_reading(sweep))
+
+
+def _reading(sweep: Sweep) -> dict[str, Any]:
+    return {key: getattr(sweep, key) for key in ("encoding", "layout", "column")}
+
+
+def _to_read_again(sweep: Sweep, loaded: Corpora) -> Corpora:
+    """Files are split again, with the abbreviations that were learned."""
+    return loaded if STANDARD_INPUT in sweep.corpora else sweep.corpora
+
+
+def _learned(sweep: Sweep, folder: Path, report: Listener) -> list[Path]:
     finished, dictionaries = _read_record(folder), []
     with resumable(worth_saving_seconds=0) as checkpoints:
-        source = Source(sweep.inputs, checkpoints=checkpoints, **reading)
+        source = Source(sweep.inputs, checkpoints=checkpoints, **_reading(sweep))
         runs = variants(sweep, source)
         for name, run in runs.items():
             check_folder(folder / name, compile_settings(run), keep_source=True)
@@ -70,11 +105,7 @@ def run_sweep(
             dictionaries.append(target)
     if not dictionaries:
         raise UllgramError("no variant could be learned")
-    if STANDARD_INPUT not in sweep.corpora:
-        corpora = sweep.corpora  # to be split again, with the abbreviations that were learned
-    return compare_dictionaries(
-        dictionaries, corpora, sweep.reference, parsing=parsing, keep_parses=True, **reading
-    )
+    return dictionaries
 
 
 def variants(sweep: Sweep, source: Source) -> dict[str, Run]:
