@@ -11,7 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ullgram import ScoreSettings, Settings, evaluate_dictionary, learn_dictionary
+from ullgram import (
+    ParseSettings,
+    ScoreSettings,
+    Settings,
+    evaluate_dictionary,
+    format_grammar,
+    learn_dictionary,
+    learn_grammar,
+)
 from ullgram.learn import Source
 
 LANGUAGES = ["cs", "de", "en", "fr", "hu", "id", "ja", "ko", "ru"]
@@ -42,12 +50,12 @@ def three_rows(found, mean=False):
     row("Adjacent words", [score.baselines["adjacent"].f1 for score in found], mean)
 
 
-def language(code, changes, treebank, text=None):
+def language(code, changes, treebank):
     folder = ARGUMENTS.data / "languages" / code
     for path in ARGUMENTS.priors.glob("without-*.npz") if ARGUMENTS.priors else ():
-        if code in path.stem.split("-") and "parser" not in changes:
+        if code in path.stem.split("-"):
             changes = changes | {"prior.path": path}
-    return scores(text or folder / "text.txt.gz", changes, [folder / treebank], ON_TREES)[0]
+    return scores(folder / "text.txt.gz", changes, [folder / treebank], ON_TREES)[0]
 
 
 def languages():
@@ -62,7 +70,9 @@ def content():
 def english():
     corpora = [ARGUMENTS.data / "test" / "dev.txt", "report"]
     for heads in "link-grammar", "function":
-        three_rows(scores(ARGUMENTS.data / "books", {"prior.heads": heads}, corpora, ScoreSettings()))
+        three_rows(
+            scores(ARGUMENTS.data / "books", {"prior.heads": heads}, corpora, ScoreSettings())
+        )
 
 
 def curve():
@@ -78,7 +88,14 @@ def curve():
             share = (words or 0) / corpus.counts[~corpus.marks].sum()
             chosen = np.linspace(0, len(corpus) - 1, int(len(corpus) * share)).astype(int)
             text = replace(corpus.select(chosen), skipped=0).by_frequency() if words else corpus
-            found.append(language(code, changes, "train-surface.conllu", text).builtin.f1)
+            grammar = format_grammar(learn_grammar(text, Settings(changes=changes)))
+            with tempfile.TemporaryDirectory() as scratch:
+                (path := Path(scratch, "grammar.ulg")).write_text(grammar, "utf-8")
+                trees = ARGUMENTS.data / "languages" / code / "train-surface.conllu"
+                built_in = ParseSettings(engine="builtin")
+                found += (
+                    s.f1 for s in evaluate_dictionary(path, trees, None, ON_TREES, built_in).corpora
+                )
         return np.mean(found)
 
     for name, changes in SOURCES.items():

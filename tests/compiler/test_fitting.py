@@ -11,6 +11,7 @@ from ullgram.compiler.fitting.halves import Halves
 from ullgram.compiler.fitting.roles import Endings
 from ullgram.corpus.text import corpus_of
 from ullgram.files import TEST_CORPORA
+from ullgram.grammar import parse_grammar
 from ullgram.linkparser.agreement import measure_fit
 from ullgram.parser.automata import NONE
 from ullgram.parser.tree_chart import Heads
@@ -79,6 +80,18 @@ def test_the_dictionary_is_the_same_from_the_file_and_on_any_number_of_workers(l
     with ullgram.using_workers(3):
         ullgram.compile_grammar(ullgram.read_grammar(tmp_path / "a"), tmp_path / "b")
     assert (tmp_path / "a/4.0.dict").read_bytes() == (tmp_path / "b/4.0.dict").read_bytes()
+
+
+def test_what_an_edit_loses_is_reported(learned, tmp_path):
+    text = ullgram.format_grammar(learned)
+    link = next(each.name for each in learned.connector_classes if each.name.endswith("-W"))
+    headed = f"{text}class wow\n words wow\n rule ()\n under {link}-\n"
+    summary = ullgram.compile_grammar(parse_grammar(headed), tmp_path / "a", keep_source=True)
+    assert "samples do not need" in str(summary) and "'wow'" in str(summary)
+    assert not ullgram.check_dictionary(tmp_path / "a" / "grammar.ulg")
+
+    grammar = parse_grammar(VERSION_2.read_text().replace("rule ()\n  under A+", "rule A+"))
+    assert "fitting needs trees" in str(ullgram.compile_grammar(grammar, tmp_path / "b"))
 
 
 def test_a_sentence_needs_no_final_stop(learned, tmp_path):

@@ -5,7 +5,7 @@ import ullgram
 from ullgram.corpus import arrays
 from ullgram.corpus.text import corpus_of
 from ullgram.grammar.unknown import group_by_shape
-from ullgram.learn import Settings
+from ullgram.learn import Settings, Source
 
 
 def test_a_few_hundred_sentences_give_a_usable_dictionary(english_lines, tmp_path):
@@ -56,10 +56,28 @@ def test_endings_are_found_in_the_corpus():
     assert found == {"ending ovat": 63, "ending uje": 63, "capital": 1, "number": 1}
 
 
-def test_one_book_beats_linking_each_word_to_the_next(outside_data, tmp_path):
-    book = outside_data / "books" / "leo-tolstoy_anna-karenina_constance-garnett.txt"
-    ullgram.learn_dictionary(book, tmp_path / "dict")
-    lines = (outside_data / "test" / "dev.txt").read_text("utf-8").splitlines()
-    (tmp_path / "dev.txt").write_text("\n".join(lines[::5]), "utf-8")
-    [score] = ullgram.evaluate_dictionary(tmp_path / "dict", [tmp_path / "dev.txt"]).corpora
-    assert score.f1 > score.baselines["adjacent"].f1 + 0.04
+# Each floor is .012 under what was measured, from 50,000 words.
+@pytest.mark.parametrize(
+    ("heads", "treebank", "built_in", "library"),
+    [("function", "train-surface", 0.615, 0.603), ("content", "train", 0.694, 0.669)],
+)
+def test_accuracy_on_a_language_that_the_prior_never_saw(
+    outside_data, tmp_path, heads, treebank, built_in, library
+):
+    folder = outside_data / "languages" / "cs"
+    text = Source(folder / "text.txt.gz").corpus
+    text = text.select(np.arange(0, len(text), 20)).by_frequency()
+    ullgram.learn_dictionary(text, tmp_path / "d", Settings(changes={"prior.heads": heads}))
+    trees = (folder / f"{treebank}.conllu").read_text("utf-8").split("\n\n")
+    (tmp_path / "t.conllu").write_text("\n\n".join(trees[::3]) + "\n\n", "utf-8")
+    settings = ullgram.ScoreSettings(ignore="punctuation", gold_tokens=True)
+    [score] = ullgram.evaluate_dictionary(
+        tmp_path / "d", tmp_path / "t.conllu", None, settings
+    ).corpora
+    assert score.builtin.f1 > built_in
+    assert score.f1 > library
+
+
+def test_the_shipped_grammar_links_a_subject_to_its_verb_across_an_aside():
+    [result] = ullgram.parse_sentences("english", ["The dog, which was old, barked."])
+    assert (2, 8) in [link[:2] for link in result.sentence.links]

@@ -57,11 +57,14 @@ def dictionary_plan(grammar: Grammar, settings: CompileSettings, summary: Summar
     """A grammar with samples is fitted to link-parser; any other is kept as whole as can be."""
     plan = make_plan(grammar, settings, summary)
     alternatives = sum(len(factor.alternatives) for factor in plan.lexicon.factors())
-    if grammar.samples and plan.lexicon.is_rooted():
+    if grammar.samples:
         from ullgram.compiler.fitting import fit  # numba takes a while to load
 
         if fit(plan, grammar.samples, settings):
             summary.change("alternatives of the grammar, fitted to link-parser", [], alternatives)
+        else:
+            why = "fitting needs trees: every rule under a head, and samples that parse"
+            summary.drop(f"samples, since {why}", [], len(grammar.samples))
     unroll(plan.lexicon, summary)
     lexicon = plan.lexicon
     summary.classes = sum(not category.is_wall for category in lexicon.categories)

@@ -70,7 +70,7 @@ class _GrammarChecker:
             name, rules = word_class.name, word_class.rules
             count = sum(prod(map(len, rule.factors)) for rule in rules)
             yield from explosive(name, count, self._at(self.places.classes[name]))
-            factors = (factor for rule in rules for factor in rule.factors)
+            factors = word_class.factors()
             for factor, token in zip(factors, self.places.factors[name], strict=True):
                 firsts: dict[object, int] = {}
                 for alternative, offset in zip(factor, alternative_offsets(token), strict=True):

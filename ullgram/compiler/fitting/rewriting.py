@@ -58,6 +58,8 @@ def rewrite(
     likely, (shapes, fallback) = likely_senses(plan), plan.guesses
     plan.lexicon = Lexicon([category for category in categories if category.rules], links)
     names = {category.name for category in plan.lexicon.categories}
+    unused = [category.name for category in categories if not category.rules]
+    plan.summary.drop("classes that the samples do not need, whose words are guessed", unused)
 
     @cache
     def kept(senses: Senses) -> Senses:
