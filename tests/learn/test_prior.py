@@ -135,7 +135,7 @@ def test_the_network_computes_its_definition(english):
     traits = measure_traits(english, words, class_views(english, 0))
     runs = next(batch for batch in words.batches() if batch.shape[1] == 5)[:2]
     pairs = pair_traits(runs, traits.pairing)
-    found = network.scores(traits.of(runs.T), pairs, 0)
+    found = network.scores(network.states(traits.of(runs.T)), pairs, 0)
 
     def through(layer, values):
         return values @ layer.weights.astype(float) + layer.bias

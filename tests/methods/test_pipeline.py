@@ -83,8 +83,6 @@ def test_text_parses_and_matrix_give_one_grammar(corpus, text_file, parse_file, 
     assert [other.word_classes for other in others] == [first.word_classes] * 2
     with pytest.raises(UllgramError, match="saved matrix does not hold"):
         learn_grammar(tmp_path / "m.ulm")
-    with pytest.raises(UllgramError, match=r"mixes text .* and parses"):
-        learn_grammar([text_file, parse_file])
 
 
 def test_an_unknown_product_is_named(corpus):

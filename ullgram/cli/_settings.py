@@ -68,7 +68,7 @@ def echo_ranking(rows: Sequence[Sequence[Any]], keys: Sequence[str], as_json: bo
 
 
 def settings_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add --preset, --parser, --clusterer, --classes, --heads, --set and --seed; pass on `settings`."""
+    """Add --preset, --set, --seed and the options that choose stages; pass on `settings`."""
 
     @click.option("--preset", metavar="NAME", help="Start from these settings.")
     @click.option("--parser", metavar="NAME", help="The provisional parser.")

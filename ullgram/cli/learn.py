@@ -61,8 +61,9 @@ def command(inputs: tuple[str, ...], output: str, settings: "Settings", **readin
     """Learn a grammar and compile it for link-parser.
 
     Each INPUT is a file or folder of text, .ull or .conllu, a name from `ullgram corpora`, - for
-    standard input, or a matrix from `ullgram matrix count`. Writes DIR/grammar.ulg and the
-    dictionary. A run that was interrupted resumes when it is started again.
+    standard input, or a matrix from `ullgram matrix count`. Text and trees may be given together:
+    the trees set the conventions. Writes DIR/grammar.ulg and the dictionary. A run that was
+    interrupted resumes when it is started again.
     """
     from ullgram.experiment import learn_dictionary
 

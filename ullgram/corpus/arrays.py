@@ -135,10 +135,13 @@ class Parses:
     heads: NDArray[np.int8] | None = None
     labels: NDArray[np.int32] | None = None  # indexes into `label_names`
     label_names: Sequence[str] = ()
+    upos: NDArray[np.int16] | None = None  # by token, into `upos_names`; -1 if it is not known
+    upos_names: Sequence[str] = ()
 
     def select(self, sentences: NDArray[np.integer]) -> Self:
         sizes = self.link_starts[sentences + 1] - self.link_starts[sentences]
         links = concatenated_ranges(self.link_starts[sentences], sizes)
+        tokens = concatenated_ranges(self.corpus.starts[sentences], self.corpus.lengths[sentences])
         return replace(
             self,
             corpus=self.corpus.select(sentences),
@@ -147,4 +150,5 @@ class Parses:
             right=self.right[links],
             heads=None if self.heads is None else self.heads[links],
             labels=None if self.labels is None else self.labels[links],
+            upos=None if self.upos is None else self.upos[tokens],
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
+from ullgram.corpus.arrays import Corpus
 from ullgram.corpus.tokeniser import Tokeniser
 
 MOSTLY = 0.8
@@ -43,6 +44,16 @@ def find_clitics(counts: Mapping[str, int]) -> Tokeniser:
     ]
     prefixes = {f"{clitic}'" for clitic in _clitics(beginnings, words, least)}
     return Tokeniser(suffixes=frozenset(suffixes), prefixes=frozenset(prefixes))
+
+
+def following(trees: Corpus, found: Tokeniser) -> Tokeniser:
+    """What the trees' tokens show, and what was `found` in a text where they show nothing."""
+    own, words = trees.tokeniser, [word.lower() for word in trees.words if "'" in word[1:-1]]
+    suffixes = {x for x in found.suffixes if not any(word.endswith(x) for word in words)}
+    prefixes = {x for x in found.prefixes if not any(word.startswith(x) for word in words)}
+    return Tokeniser(
+        own.abbreviations | found.abbreviations, own.suffixes | suffixes, own.prefixes | prefixes
+    )
 
 
 def _clitics(uses: Iterable[tuple[Any, ...]], words: Counter[str], least: float) -> list[str]:

@@ -77,10 +77,16 @@ def corpus_of(texts: Iterable[str], name: StrPath = "the corpus") -> Corpus:
 
 @gc_paused()
 def corpus_of_passages(
-    passages: Iterable[Passage], name: StrPath = "the corpus", left_out: LeftOut | None = None
+    passages: Iterable[Passage],
+    name: StrPath = "the corpus",
+    left_out: LeftOut | None = None,
+    adjusted: Callable[[Tokeniser], Tokeniser] = lambda found: found,
 ) -> Corpus:
-    """Sentences past the limits are skipped, and those without words counted in `left_out`."""
-    corpus, wordless = _Text(passages).corpus()
+    """Sentences past the limits are skipped, and those without words counted in `left_out`.
+
+    `adjusted` is called once the passages are read, and may change the rules that they showed.
+    """
+    corpus, wordless = _Text(passages).corpus(adjusted)
     if left_out is not None:
         left_out["sentences without words"] += wordless
     if not len(corpus):
@@ -160,9 +166,9 @@ class _Text:
             for first, last in pairwise(np.searchsorted(starts, block.starts).tolist()):
                 yield characters[first:last]
 
-    def corpus(self) -> tuple[Corpus, int]:
+    def corpus(self, adjusted: Callable[[Tokeniser], Tokeniser]) -> tuple[Corpus, int]:
         """And how many sentences had no word. Uses up the blocks, to hold the text only once."""
-        tokeniser = replace(self._clitics(), abbreviations=self._abbreviations)
+        tokeniser = adjusted(replace(self._clitics(), abbreviations=self._abbreviations))
         table = ChunkTokens(split_chunks(self._traits.chunks, tokeniser))
         too_long = np.array([len(word.encode()) > MAX_TOKEN_BYTES for word in table.words], bool)
         is_word = np.array([w.isalnum() or not is_punctuation(w) for w in table.words], bool)

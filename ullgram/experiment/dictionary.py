@@ -8,7 +8,7 @@ from ullgram.files import StrPath
 from ullgram.learn import Run, Settings, Source
 from ullgram.learn.engine.checkpoints import resumable
 from ullgram.learn.engine.settings import COMPILE
-from ullgram.learn.engine.source import MATRIX, PARSES, Inputs
+from ullgram.learn.engine.source import MATRIX, Inputs
 from ullgram.linkparser.agreement import measure_fit
 from ullgram.overwriting import protecting_inputs
 from ullgram.settings import make_options
@@ -46,7 +46,7 @@ def learn_dictionary(
 
 
 def compile_settings(run: Run) -> CompileSettings:
-    values = run.settings.values_of(COMPILE, run.source.kind == PARSES)
+    values = run.settings.values_of(COMPILE, run.source.kind)
     return make_options(CompileSettings, COMPILE, values)
 
 

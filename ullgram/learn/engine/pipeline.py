@@ -25,7 +25,7 @@ from ullgram.learn.engine.presets import GIVEN
 from ullgram.learn.engine.product_checks import as_clustering, check_product
 from ullgram.learn.engine.registry import Stage, find_stage
 from ullgram.learn.engine.settings import COMPILE, Settings
-from ullgram.learn.engine.source import MATRIX, PARSES, TEXT, Inputs, Source
+from ullgram.learn.engine.source import MATRIX, TEXT, Inputs, Source
 from ullgram.parallel import serial_blas
 from ullgram.settings import make_options, spelled, unknown_name
 
@@ -42,7 +42,7 @@ TEXT_CLUSTERER = "exchange"  # for a parser that needs classes, if the clusterer
 # What a stage may ask for, besides the corpus, its vocabulary, its settings and the seed.
 _MAY_NEED = {
     "pairs": [],
-    "parses": ["pairs", "clustering", "classes", "tags"],
+    "parses": ["given", "pairs", "clustering", "classes", "tags"],
     "untrimmed": ["parses"],
     "sections": ["untrimmed"],
     "clustering": ["pairs", "parses", "untrimmed", "sections"],
@@ -72,7 +72,6 @@ class Run:
 
     def __init__(self, source: Source, settings: Settings) -> None:
         self.source, self.settings = source, settings
-        self._parsed_input = source.kind == PARSES
         self._steps: dict[tuple[object, ...], Step] = {}
         self._made: dict[Step, Any] = {}
         self._keys: dict[Step, str] = {}
@@ -171,18 +170,20 @@ class Run:
 
     def _stage_name(self, product: str) -> str:
         """Empty for a product that is the input itself."""
-        if self.source.kind == MATRIX and product in ("corpus", "pairs", "parses"):
+        if self.source.kind == MATRIX and product in ("corpus", "given", "pairs", "parses"):
             raise UllgramError(
                 "these settings need sentences, which a saved matrix does not hold; choose a "
                 "preset that clusters the matrix, such as mst-discrim"
             )
-        if product in ("corpus", "vocabulary") or (
+        if product == "given" and self.source.kind == TEXT:
+            raise UllgramError("this parser needs parse files: .ull or .conllu")
+        if product in ("corpus", "vocabulary", "given") or (
             product == "untrimmed" and self.source.kind == MATRIX
         ):
             return ""
         if product in MADE_BY:
             return MADE_BY[product]
-        name = str(self.settings.values(self._parsed_input)[CHOSEN_BY[product]])
+        name = str(self.settings.values(self.source.kind)[CHOSEN_BY[product]])
         if name == GIVEN and self.source.kind == TEXT:
             raise UllgramError(f"the parser {GIVEN!r} needs parse files: .ull or .conllu")
         return "" if name == GIVEN else name
@@ -197,7 +198,7 @@ class Run:
                 f"{', '.join(allowed)}, settings and seed"
             )
         steps = {need: self.plan(need, parsing or product == "parses") for need in needs}
-        values = self.settings.values_of(name, self._parsed_input)
+        values = self.settings.values_of(name, self.source.kind)
         if product == "tags" and steps["classes"].stage != find_stage(TEXT_CLUSTERER):
             values = {"senses": 1} | values  # the classes that a user chose stay as they are
         return Step(product, stage, make_options(stage.options, name, values), tuple(steps.items()))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 GIVEN = "given"  # as the parser: use the input's own parses
+TAUGHT = "taught"  # and this one completes them
 
 DEFAULTS: dict[str, object] = {
     "counter": "any",
@@ -10,8 +11,9 @@ DEFAULTS: dict[str, object] = {
     "clusterer": "exchange",
     "builder": "factored",
 }
-# Over DEFAULTS and under the preset, when the input is parses that are used as they are.
+# Over DEFAULTS and under the preset, when the input's own parses are used.
 FROM_PARSES: dict[str, object] = {"builder": "senses"}
+FROM_TAGGED: dict[str, object] = {"context.senses": 1}  # the parts of speech tell senses apart
 
 
 class Preset(NamedTuple):
@@ -54,6 +56,7 @@ _FAST: dict[str, object] = {
     "context.senses": 1,
     "prior.rounds": 1,
     "prior.tokens": 300_000,
+    "taught.tokens": 300_000,
 }
 
 PRESETS = {

@@ -2,8 +2,9 @@
 
 A stage is a function whose parameters name what it needs: products of other stages (`corpus`,
 `vocabulary`, `pairs`, `parses`, `untrimmed`, `sections`, `clustering`, `classes`, `tags`), the
-`seed`, and `settings`, whose annotation is the frozen dataclass of its options. Another package
-adds one through the entry point group `ullgram.<kind>s`. A stage is imported only when wanted.
+input's own parses (`given`), the `seed`, and `settings`, whose annotation is the frozen dataclass
+of its options. Another package adds one through the entry point group `ullgram.<kind>s`. A stage
+is imported only when wanted.
 """
 
 import inspect
@@ -24,6 +25,7 @@ BUILT_IN = {
     },
     "parser": {
         "prior": "parsers.prior:prior_parses",
+        "taught": "parsers.taught:taught_parses",
         "valence": "parsers.valence:valence_parses",
         "mst": "published.spanning:mst_parses",
         "mpg": "published.spanning:mpg_parses",

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ullgram.learn.engine.presets import DEFAULTS, FROM_PARSES, GIVEN, PRESETS
+from ullgram.learn.engine.presets import DEFAULTS, FROM_PARSES, FROM_TAGGED, GIVEN, PRESETS, TAUGHT
 from ullgram.learn.engine.registry import find_stage
+from ullgram.learn.engine.source import MATRIX, PARSES, SOME_TREES, TEXT
 from ullgram.learn.options import Checked, Count
 from ullgram.settings import make_options, unknown_name
 
@@ -35,16 +36,20 @@ class Settings(Checked):
             if dot and owner != COMPILE:
                 make_options(find_stage(owner).options, owner, self.values_of(owner))
 
-    def values(self, parsed_input: bool = False) -> dict[str, object]:
-        """Every key that is set. Parsed input keeps its parses unless `changes` name a parser."""
+    def values(self, kind: str = TEXT) -> dict[str, object]:
+        """Every key that is set. Input of a `kind` with parses keeps them, unless `changes` name
+        another parser.
+        """
         preset = PRESETS[self.preset or "default"].values
-        if parsed_input and self.changes.get("parser", GIVEN) == GIVEN:
-            return DEFAULTS | FROM_PARSES | preset | {"parser": GIVEN} | dict(self.changes)
-        return DEFAULTS | preset | dict(self.changes)
+        if kind in (TEXT, MATRIX) or self.changes.get("parser", GIVEN) not in (GIVEN, TAUGHT):
+            return DEFAULTS | preset | dict(self.changes)
+        parser = {"parser": TAUGHT if kind == SOME_TREES else GIVEN}
+        usual = FROM_PARSES if kind == PARSES else FROM_TAGGED
+        return DEFAULTS | usual | preset | parser | dict(self.changes)
 
-    def values_of(self, owner: str, parsed_input: bool = False) -> dict[str, object]:
+    def values_of(self, owner: str, kind: str = TEXT) -> dict[str, object]:
         return {
             key.removeprefix(f"{owner}."): value
-            for key, value in self.values(parsed_input).items()
+            for key, value in self.values(kind).items()
             if key.startswith(f"{owner}.")
         }

@@ -14,7 +14,8 @@ from ullgram.learn.builders.factored.samples import sample_sentences
 from ullgram.learn.builders.factored.sharpening import Lexicon, sharpen
 from ullgram.learn.builders.factored.tables import Tables
 from ullgram.learn.builders.factored.trees import Trees
-from ullgram.learn.builders.factored.words import WordSenses
+from ullgram.learn.builders.factored.upos import split_by_upos
+from ullgram.learn.builders.factored.words import MOST_GUESSES, TAGGED_GUESSES, WordSenses
 from ullgram.learn.options import Checked, Count
 from ullgram.parser.automata import NONE
 
@@ -33,7 +34,9 @@ def factored_grammar(
     seed: int = 0,
 ) -> Grammar:
     """Each class's left and right dependents, counted apart, with costs trained to discriminate."""
-    return build(parses, tags, (), settings, seed)
+    if parses.upos is None:
+        return build(parses, tags, (), settings, seed)
+    return build(parses, *split_by_upos(parses, parses.upos, tags, seed), settings, seed)
 
 
 def build(
@@ -47,7 +50,9 @@ def build(
     trees = Trees.of(parses, tags)
     kinds = np.unique(names, return_inverse=True)[1] if names else None
     inventory = Inventory.of(trees, int(tags.max()) + 1, kinds, seed)
-    senses = WordSenses.of(parses.corpus, tags, (inventory.rule_of[:-1] != NONE).any(axis=1))
+    usable = (inventory.rule_of[:-1] != NONE).any(axis=1)
+    senses = WordSenses.of(parses.corpus, tags, usable, TAGGED_GUESSES if names else MOST_GUESSES)
+    senses = senses.opened() if names else senses
     tables = Tables.of(trees, inventory)
     tokens = min(settings.training, MOST_PASSES * len(trees.words))
     sharpen(tables, trees, Lexicon(*senses.as_if_new()), tokens, seed)

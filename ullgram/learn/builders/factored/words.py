@@ -1,6 +1,6 @@
 """The classes of each word, and of unknown words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -17,7 +17,9 @@ from ullgram.parser.chart import Words
 RARE_COUNT = 2  # words seen this often at most stand in for unknown ones
 LEAST_SENSE_SHARE = 0.01  # of a word's tokens
 LEAST_GUESS_SHARE = 0.05  # of the count of a shape's commonest class
-MOST_GUESSES = 4
+MOST_GUESSES, TAGGED_GUESSES = 4, 8  # parts of speech make for narrower classes
+OPEN_UP_TO = 3  # tokens of a word, for it to have the classes of its shape too
+NOVELTY = 0.5  # the count that it then gives them, in all
 FEW_WORDS = 10  # too few to say how words of a shape behave; a mark is its own kind all the same
 
 
@@ -29,7 +31,9 @@ class WordSenses:
     shape_of: NDArray[np.int64]  # for each rare word; -1 for the others
 
     @classmethod
-    def of(cls, corpus: Corpus, tags: NDArray[np.integer], usable: NDArray[np.bool_]) -> Self:
+    def of(
+        cls, corpus: Corpus, tags: NDArray[np.integer], usable: NDArray[np.bool_], most: int
+    ) -> Self:
         """`usable` says which classes have rules."""
         size = len(corpus.words), len(usable)
         pieces = (
@@ -58,9 +62,21 @@ class WordSenses:
             seen = counts[
                 rare[places] if len(places) >= FEW_WORDS or number + 1 < len(groups) else rare
             ].sum(axis=0)
-            least = max(LEAST_GUESS_SHARE * seen.max(), np.sort(seen)[-MOST_GUESSES:][0])
+            least = max(LEAST_GUESS_SHARE * seen.max(), np.sort(seen)[-most:][0])
             guesses[number] = seen * (seen >= least)
         return cls(counts, list(groups), sparse.csr_array(guesses), shape_of)
+
+    def opened(self) -> Self:
+        """A rare word also gets a little of each class that its shape suggests."""
+        totals = self.known.sum(axis=1)
+        rare = np.flatnonzero((self.shape_of >= 0) & (totals <= OPEN_UP_TO))
+        shapes = self.shape_of[rare]
+        weights = NOVELTY / self.guesses.sum(axis=1)[shapes]
+        shares = sparse.csr_array((weights, (rare, shapes)), (len(totals), len(self.shapes)))
+        added = shares @ self.guesses
+        added.data = added.data.round(2)
+        added.eliminate_zeros()
+        return replace(self, known=self.known + added)
 
     def as_if_new(self) -> tuple[Words, NDArray[np.int64]]:
         """The senses of some entries, and each word's entry, the wall's last.
@@ -74,7 +90,7 @@ class WordSenses:
         table = sparse.vstack([table, wall], "csr")
         totals = np.append(self.known.sum(axis=0), 1)
         costs = cost_units(np.log(np.maximum(totals[table.indices], 1) / table.data))
-        is_new = (self.known.sum(axis=1) <= 1) & (self.shape_of >= 0)
+        is_new = (self.known.sum(axis=1) < 2) & (self.shape_of >= 0)
         entries = np.where(is_new, words + self.shape_of, np.arange(words))
         senses = Words(table.indptr.astype(np.int64), table.indices.astype(np.int32), costs)
         return senses, np.append(entries, table.shape[0] - 1)

@@ -5,6 +5,7 @@ reads each pair of words. `tools/prior` fits it.
 """
 
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -86,7 +87,7 @@ class Network:
             np.ones((2, 1, TRAITS), np.float32),
             np.ones((1, 1, PAIR_TRAITS), np.float32),
         )
-        return all(np.isfinite(part).all() for part in self.scores(traits, pairs, 0))
+        return all(np.isfinite(part).all() for part in self.scores(self.states(traits), pairs, 0))
 
     def states(self, traits: Table) -> Table:
         """Each word in its sentence. Both are [position, run, value]."""
@@ -97,9 +98,8 @@ class Network:
             traits += np.concatenate([forward(traits), backward(traits[::-1])[::-1]], axis=2)
         return traits
 
-    def scores(self, traits: Table, pairs: Table, convention: int) -> Choices:
-        """Log weights, from traits[position, run, trait] and pairs[run, pair, trait]."""
-        states = self.states(traits)
+    def scores(self, states: Table, pairs: Table, convention: int) -> Choices:
+        """Log weights, from states[position, run, value] and pairs[run, pair, trait]."""
         hidden = pairs.reshape(-1, len(self.pair)) @ self.pair.astype(np.float32)
         links = _link_scores(hidden, self.ends(states), self.link[convention].astype(np.float32))
         of_words = self.word(states)[..., 3 * convention : 3 * convention + 3].transpose(1, 0, 2)
@@ -125,12 +125,17 @@ class Prior:
     def save(self, path: StrPath) -> None:
         save_archive(path, KIND, self)
 
-    def scores(self, words: Places, traits: Traits, heads: Convention) -> Choices:
-        """Log weights for the runs `words[run, position]`."""
-        inputs = traits.of(words.T), pair_traits(words, traits.pairing)
+    def read(self, words: Places, traits: Traits, heads: Convention) -> tuple[Table, Choices]:
+        """For the runs words[run, position]: all states[run, position, value], and log weights."""
+        inputs, pairs = traits.of(words.T), pair_traits(words, traits.pairing)
         convention = get_args(Convention).index(heads)
-        scores = (network.scores(*inputs, convention) for network in self.networks)
-        return Choices(*(np.mean(part, axis=0) for part in zip(*scores, strict=True)))
+        states = [network.states(inputs) for network in self.networks]
+        scores = map(Network.scores, self.networks, states, repeat(pairs), repeat(convention))
+        means = (np.mean(part, axis=0) for part in zip(*scores, strict=True))
+        return np.concatenate(states, axis=2).swapaxes(0, 1), Choices(*means)
+
+    def scores(self, words: Places, traits: Traits, heads: Convention) -> Choices:
+        return self.read(words, traits, heads)[1]
 
     def weights(self, words: Places, traits: Traits, heads: Convention) -> Choices:
         return as_weights(self.scores(words, traits, heads), STRENGTH)
