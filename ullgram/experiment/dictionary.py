@@ -41,12 +41,13 @@ def learn_dictionary(
     """
     with resumable() as checkpoints:
         run = Run(Source(inputs, encoding, checkpoints, layout, column), settings or Settings())
+        check_folder(folder, compile_settings(run), keep_source=True)  # before any reading
         run.refuse_idle_changes()
         return finish(run, folder)
 
 
 def compile_settings(run: Run) -> CompileSettings:
-    values = run.settings.values_of(COMPILE, run.source.kind)
+    values = run.settings.values_of(COMPILE)
     return make_options(CompileSettings, COMPILE, values)
 
 

@@ -12,7 +12,7 @@ from ullgram.learn.engine.pipeline import CHOSEN_BY, MADE_BY, Run
 from ullgram.learn.engine.product_checks import check_product
 from ullgram.learn.engine.registry import Stage, find_stage
 from ullgram.learn.engine.settings import Settings
-from ullgram.learn.engine.source import Source
+from ullgram.learn.engine.source import Data, Source
 from ullgram.learn.published.similarity import Measure
 
 _WORDS = {
@@ -49,6 +49,9 @@ def check_stage(name: str, options: Mapping[str, object] | None = None) -> None:
         return
     changes: dict[str, object] = {f"{name}.{key}": v for key, v in (options or {}).items()}
     changes |= _SETTING | ({"parser": "mst"} if stage.kind == "counter" else {})
+    inputs: Data = sample_corpus()
+    if "given" in stage.parameters:
+        inputs = Run(Source(inputs), Settings(changes={"parser": "sequential"})).get("parses")
     changes |= {stage.kind: name} if stage.kind in CHOSEN_BY.values() else {}
     makers = MADE_BY if name in MADE_BY.values() else CHOSEN_BY
     [product] = [made for made, maker in makers.items() if maker in (stage.kind, name)]
@@ -56,7 +59,7 @@ def check_stage(name: str, options: Mapping[str, object] | None = None) -> None:
         changes["builder"] = "factored"
     results = []
     for _ in range(2):
-        run = Run(Source(sample_corpus()), Settings(changes=changes))
+        run = Run(Source(inputs), Settings(changes=changes))
         step = run.plan(product)
         needs = [run.need(*need) for need in step.needs]
         before = fingerprint(needs)

@@ -75,10 +75,10 @@ class Teacher(NamedTuple):
         examples = Examples(_flat(features.of_tokens()), states, np.arange(len(states))[:, None])
         tags = _filled(given.tags, self.tagger.labels(examples))
         lesson = _lesson(evidence, tags, given.heads)
-        lesson = lesson._replace(heads=self.linker.heads(lesson, features))
+        heads = np.where(given.heads >= 0, given.heads, self.linker.heads(lesson, features))
+        lesson = lesson._replace(heads=heads)
         relations = self.labeller.labels(_relation_examples(lesson, features))
-        kept = np.where(lesson.heads == given.heads, given.relations, -1)
-        return Notes(tags, lesson.heads, _filled(kept, relations))
+        return Notes(tags, heads, _filled(given.relations, relations))
 
 
 def _lesson(evidence: Evidence, tags: Numbers, heads: Heads) -> Lesson:
