@@ -1,7 +1,7 @@
-"""The figures of docs/judging.md: python tools/judging_figures.py DATA [GRAMMAR] [--every N]
+"""The figures of docs/judging.md: python tools/judging_figures.py DATA [GRAMMAR]
 
-Scores GRAMMAR on the minimal pairs. Then learns a grammar from every Nth book, and compares its
-perplexity on a book that is left out with a trigram's, on the same tokens and vocabulary.
+GRAMMAR was learned from DATA/books. It is scored on the minimal pairs and the starred sentences,
+and its perplexity on two other books is set beside that of a trigram from the same text.
 """
 
 import argparse
@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ullgram import Judge, Settings, judge_corpora, judge_pairs
-from ullgram.learn import Run, Source
+from ullgram import Judge, judge_corpora, judge_pairs
+from ullgram.learn import Source
 
-HELD_OUT = "frances-hodgson-burnett_the-secret-garden.txt"
+HELD_OUT = "gutenberg-raw/1342.txt", "gutenberg-raw/11-0.txt"
 
 
 def with_edges(tokens, starts, edge):
@@ -56,42 +56,34 @@ def trigram_logs(train, test, size):
     return np.log(interpolated(trigrams, counts, wanted, size, chances))
 
 
-def perplexities(books, held_out):
-    run = Run(Source(books), Settings())
-    judge, corpus = Judge(run.grammar()), run.source.corpus
-    [judged] = judge_corpora(judge, held_out, places=False).corpora
-    rows, size = judge.vocabulary.rows, len(judge.vocabulary.rows) + 2
-    sentences = [each.tokens for each in judged.judged()]
-    tokens = [token for sentence in sentences for token in sentence]
+def print_perplexities(judge, corpus, held_out):
+    """The trigram has the grammar's tokens and vocabulary, and spells unknown words as it does."""
+    rows, totals = judge.vocabulary.rows, judge.vocabulary.totals
+    size, new_share = len(rows) + 2, (totals[len(rows) :].sum() + 1) / (totals.sum() + 1)
     train = np.array([rows.get(word, size - 2) for word in corpus.words])[corpus.tokens]
-    test = np.array([rows.get(token, size - 2) for token in tokens])
-    starts = np.cumsum([0, *map(len, sentences)])
-    logs = trigram_logs(
-        with_edges(train, corpus.starts, size - 1), with_edges(test, starts, size - 1), size
-    )
-    assert len(logs) == len(tokens) + len(sentences)
-    # The trigram spells an unknown word as the grammar does.
-    new = [token for token in tokens if token not in rows]
-    totals = judge.vocabulary.totals
-    share = (totals[len(rows) :].sum() + 1) / (totals.sum() + 1)
-    spelling = (judge.vocabulary.weights(new)[0] - np.log(share)).sum()
-    print(
-        f"{len(books)} books, {len(train):,} tokens; {len(test):,} held out, {len(new):,} unknown"
-    )
-    for name, total in ("grammar", judged.log_probability), ("trigram", logs.sum() + spelling):
-        whole, unspelled = (np.exp(-x / len(logs)) for x in (total, total - spelling))
-        print(f"  {name}: perplexity {whole:.1f}; {unspelled:.1f} without the spellings")
+    print(f"Training: {len(train):,} tokens, {np.sum(train == size - 2):,} not in the grammar")
+    train = with_edges(train, corpus.starts, size - 1)
+    for judged in judge_corpora(judge, held_out, places=False).corpora:
+        sentences = [each.tokens for each in judged.judged()]
+        tokens = [token for sentence in sentences for token in sentence]
+        test = np.array([rows.get(token, size - 2) for token in tokens])
+        starts = np.cumsum([0, *map(len, sentences)])
+        logs = trigram_logs(train, with_edges(test, starts, size - 1), size)
+        assert len(logs) == len(tokens) + len(sentences)
+        new = [token for token in tokens if token not in rows]
+        spelling = (judge.vocabulary.weights(new)[0] - np.log(new_share)).sum()
+        print(f"{judged.name}: {len(tokens):,} tokens, {len(new):,} unknown")
+        for name, total in ("grammar", judged.log_probability), ("trigram", logs.sum() + spelling):
+            whole, unspelled = (np.exp(-x / len(logs)) for x in (total, total - spelling))
+            print(f"  {name}: perplexity {whole:.1f}; {unspelled:.1f} without the spellings")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("grammar", nargs="?", default="english")
-    parser.add_argument("--every", type=int, nargs="*", default=[75, 10, 1], metavar="N")
     arguments = parser.parse_args()
-    print(judge_pairs(arguments.grammar, arguments.data / "blimp.tsv").as_text(), flush=True)
-    books = sorted(
-        set((arguments.data / "books").glob("*.txt")) - {arguments.data / "books" / HELD_OUT}
-    )
-    for step in arguments.every:
-        perplexities(books[::step], arguments.data / "books" / HELD_OUT)
+    data, judge = arguments.data, Judge(arguments.grammar)
+    print(judge_pairs(judge, data / "blimp.tsv").as_text())
+    print(judge_corpora(judge, data / "test/corpus-basic.batch", places=False).as_text())
+    print_perplexities(judge, Source(data / "books").corpus, [data / name for name in HELD_OUT])

@@ -142,7 +142,8 @@ def test_the_place_of_a_fault(pets):
     assert Judge("tiny")("Mary slept .").place is None
 
 
-def test_a_large_grammar_of_another_form_is_refused(monkeypatch):
-    monkeypatch.setattr(linkages, "MOST_STEPS", 100)
+@pytest.mark.parametrize("limit", ["MOST_STEPS", "MOST_ALTERNATIVES"])
+def test_a_large_grammar_of_another_form_is_refused(monkeypatch, limit):
+    monkeypatch.setattr(linkages, limit, 10)
     with pytest.raises(UllgramError, match="too large to sum"):
         Judge("fragment")

@@ -49,8 +49,10 @@ def generate_sentences(
         if process:
             lengths = [] if lengths is None else checked_lengths(lengths)
             sampler = Sampler(process, vocabulary, max(lengths, default=0))
-            for wanted in [*lengths] or [None]:
-                yield from sampler.draw(count, wanted, seed)
+            if not lengths:
+                yield from sampler.draw(count, None, seed)
+            for length in lengths:
+                yield from sampler.draw(count, length, seed)
             return
     if method == "probability":
         dictionary, method = grammar_file(dictionary), "cost"

@@ -1,6 +1,7 @@
 """ullgram judge"""
 
 import json
+import sys
 from os.path import isfile
 from typing import TYPE_CHECKING, Any
 
@@ -64,6 +65,11 @@ def command(
             raise click.UsageError(f"to judge the text in {words[0]}, give it as `-i {words[0]}`")
         judgement = Judge(dictionary)(text.split() if reading["layout"] == "tokens" else text)
         _print([judgement], [False], as_json or form == "jsonl")
+    elif not corpora and sys.stdin.isatty():
+        judge = Judge(dictionary)
+        click.echo("Type a sentence on each line; Ctrl-D ends.", err=True)
+        for line in filter(None, map(str.strip, sys.stdin)):
+            _print([judge(as_typed(line))], [False], as_json or form == "jsonl")
     else:
         has_lines = form != "summary" and not as_json
         judged = judge_corpora(dictionary, corpora or STANDARD_INPUT, has_lines, **reading)

@@ -117,13 +117,9 @@ def _judge_shard(shard: list[Text], judge: Judge, places: bool) -> list[Judgemen
     ]
     fitting = list(dict.fromkeys(each for each in split if 0 < len(each) <= judge.longest))
     numbers = dict(zip(fitting, judge.numbers(fitting, places), strict=True)) if fitting else {}
-    known = judge.vocabulary.rows
-    return [
-        Judgement(
-            text,
-            tokens,
-            *numbers.get(tokens, (None, None, None)),
-            unknown=tuple(token for token in tokens if token not in known),
-        )
-        for text, tokens in zip(texts, split, strict=True)
-    ]
+    judgements = []
+    for text, tokens in zip(texts, split, strict=True):
+        log_probability, score, place = numbers.get(tokens, (None, None, None))
+        unknown = tuple(token for token in tokens if token not in judge.vocabulary.rows)
+        judgements.append(Judgement(text, tokens, log_probability, score, place, unknown))
+    return judgements

@@ -26,7 +26,12 @@ from ullgram.parser.search import (
     with_edges,
 )
 
-MOST_STEPS = 30_000_000  # to sum all the sentences of one length; the chart then takes 1 GB at most
+MOST_ALTERNATIVES = 5000
+MOST_STEPS = 10_000_000  # to sum all the sentences of one length
+TOO_LARGE = (
+    "the grammar is too large to sum over all its sentences; only the default learner's grammars "
+    "have probabilities at any size"
+)
 
 
 class LinkageModel:
@@ -35,6 +40,8 @@ class LinkageModel:
     longest = LONGEST_BY_COST
 
     def __init__(self, grammar: Grammar, has_words: NDArray[np.bool_]) -> None:
+        if sum(len(each) for c in grammar.word_classes for each in c.factors()) > MOST_ALTERNATIVES:
+            raise UllgramError(TOO_LARGE)
         lexicon = make_plan(grammar, CompileSettings(), Summary()).lexicon
         numbers = {each.name: number for number, each in enumerate(lexicon.categories)}
         self.class_numbers = np.array([numbers.get(c.name, NONE) for c in grammar.word_classes])
@@ -47,7 +54,8 @@ class LinkageModel:
             edges = np.cumsum([0] + [1] * self._walls + [len(classes)] * length)
             return Words(edges, senses, np.zeros(len(senses), np.int64))
 
-        totals = np.array([self._log_weight(any_words(n + 1)) for n in range(self.longest)])
+        longest_first = range(self.longest, 0, -1)  # so that a refusal comes at once
+        totals = np.array([self._log_weight(any_words(n)) for n in longest_first])[::-1]
         if not (has_any := np.isfinite(totals)).any():
             raise UllgramError(f"the grammar has no sentence of up to {self.longest} tokens")
         self._by_length = np.zeros(self.longest)
@@ -71,10 +79,7 @@ class LinkageModel:
         search = Search(False, MOST_STEPS)
         root, chart = with_edges(lambda chart: search_one(chart, self._automata, words, search))
         if chart.cursor[0]["ending"] != DONE:
-            raise UllgramError(
-                "the grammar is too large to sum over all its sentences; only the default "
-                "learner's grammars have probabilities at any size"
-            )
+            raise UllgramError(TOO_LARGE)
         if root == NONE:
             return -np.inf
         cheapest = chart.nodes[root]["cost"] // TICK / (NAT // TICK)

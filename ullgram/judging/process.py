@@ -13,7 +13,8 @@ from scipy import sparse
 from ullgram.corpus.arrays import offsets_of
 from ullgram.grammar.model import WALL_CLASS, Alternative, Connector, Grammar, Rule, Target
 
-Numbers, Floats = NDArray[np.int64], NDArray[np.float64]
+Numbers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 LEFT, RIGHT = 0, 1  # as in the parser's automata, which need numba
 SETTLED = 1e-12

@@ -93,8 +93,8 @@ class Vocabulary:
 
     def _spellings(self, tokens: list[str]) -> Floats:
         """[token, shape]: the log probability among the spellings that are not listed."""
-        columns = [_spelled(tokens, *model) - unlisted for *model, unlisted in self._spellers]
-        return np.array(columns).T
+        spellers = self._spellers
+        return np.array([_spelled(tokens, table, end) - rest for table, end, rest in spellers]).T
 
     @cached_property
     def _spellers(self) -> list[tuple[Floats, str, float]]:
@@ -137,4 +137,4 @@ def _spelled(words: list[str], table: Floats, ending: str) -> Floats:
     """The log probability of a stem that `ending` makes into each word."""
     stems = [w.removesuffix(ending) if w.endswith(ending) else "" for w in words]
     pairs = _byte_pairs(stems)
-    return np.bincount(np.cumsum(pairs // 256 == EDGE) - 1, table[pairs], len(words))
+    return np.bincount(np.cumsum(pairs // 256 == EDGE) - 1, table[pairs], len(words)) * 1.0
