@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 from math import exp
 
@@ -115,3 +116,12 @@ def test_a_sweep_by_perplexity(pets, tmp_path):
 
 def test_a_dictionary_without_a_grammar_is_refused():
     assert "need a grammar" in run("judge", "en", "A dog ran.", status=1)
+
+
+def test_the_page_shows_what_is_printed(capsys):
+    page = (GRAMMARS.parent / "docs/judging.md").read_text("utf-8")
+    shown, example = re.findall(r"```\w+\n(.*?)```", page, re.S)
+    typed = "She is very happy.\nShe is happy very.\nThe dogs barks.\n"
+    assert run("judge", "english", input=typed).startswith(shown)
+    exec(example, {})
+    assert " very\n1.0\n" in capsys.readouterr().out

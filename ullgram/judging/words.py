@@ -137,4 +137,4 @@ def _spelled(words: list[str], table: Floats, ending: str) -> Floats:
     """The log probability of a stem that `ending` makes into each word."""
     stems = [w.removesuffix(ending) if w.endswith(ending) else "" for w in words]
     pairs = _byte_pairs(stems)
-    return np.bincount(np.cumsum(pairs // 256 == EDGE) - 1, table[pairs], len(words)) * 1.0
+    return np.bincount(np.cumsum(pairs // 256 == EDGE) - 1, table[pairs], len(words)).astype(float)
