@@ -4,7 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,8 +83,11 @@ def parses_of(sentences: Iterable[Sentence], keep_case: bool = False) -> Parses:
                 if len(upos_numbers) > MOST_UPOS:
                     raise UllgramError(f"the column UPOS has over {MOST_UPOS} different tags")
                 if "'" in text:
-                    spans = zip(tokens[1:], pairwise(sentence.spans), strict=True)
-                    attached.update(word for word, (a, b) in spans if a[1] == b[0] and "'" in word)
+                    begins = (begin for begin, _ in sentence.spans)
+                    pairs = zip(tokens, begins, strict=True)
+                    attached.update(
+                        w for w, at in pairs if "'" in w and text[at - 1 : at].isalnum()
+                    )
                 yield tokens
 
     corpus = Corpus.from_sentences(kept_tokens())
@@ -184,7 +187,7 @@ def _has_long_token(text: str, tokens: list[str]) -> bool:
 def _tokeniser_of(corpus: Corpus, attached: Counter[str]) -> Tokeniser:
     """The rules under which raw text splits into these tokens: Mr. keeps its stop, 's is a word.
 
-    `attached` counts the tokens with an apostrophe that have no space before them, such as n't.
+    `attached` counts the tokens with an apostrophe that follow a letter, such as n't.
     """
     counts = Counter(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
 

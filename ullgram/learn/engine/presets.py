@@ -56,7 +56,7 @@ _FAST: dict[str, object] = {
     "context.senses": 1,
     "prior.rounds": 1,
     "prior.tokens": 300_000,
-    "taught.tokens": 300_000,
+    "taught.tokens": 100_000,
 }
 
 PRESETS = {

@@ -14,7 +14,7 @@ from ullgram.learn.builders.factored.samples import sample_sentences
 from ullgram.learn.builders.factored.sharpening import Lexicon, sharpen
 from ullgram.learn.builders.factored.tables import Tables
 from ullgram.learn.builders.factored.trees import Trees
-from ullgram.learn.builders.factored.upos import split_by_upos
+from ullgram.learn.builders.factored.upos import AMPLE_TOKENS, split_by_upos
 from ullgram.learn.builders.factored.words import MOST_GUESSES, TAGGED_GUESSES, WordSenses
 from ullgram.learn.options import Checked, Count
 from ullgram.parser.automata import NONE
@@ -52,7 +52,7 @@ def build(
     inventory = Inventory.of(trees, int(tags.max()) + 1, kinds, seed)
     usable = (inventory.rule_of[:-1] != NONE).any(axis=1)
     senses = WordSenses.of(parses.corpus, tags, usable, TAGGED_GUESSES if names else MOST_GUESSES)
-    senses = senses.opened() if names else senses
+    senses = senses.opened() if names and len(tags) < AMPLE_TOKENS else senses
     tables = Tables.of(trees, inventory)
     tokens = min(settings.training, MOST_PASSES * len(trees.words))
     sharpen(tables, trees, Lexicon(*senses.as_if_new()), tokens, seed)

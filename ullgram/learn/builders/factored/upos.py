@@ -17,6 +17,9 @@ Numbers = NDArray[np.int64]
 WORD_SHARE, LEAST_WORD_COUNT = 1 / 1000, 30
 CLASS_SHARE, LEAST_CLASS_COUNT = 1 / 100, 500
 BORROWED = 8.0  # tokens of words like it that are added to a word's own
+AMPLE_TOKENS = (
+    500_000  # with less text, words are too rare to be told apart within a part of speech
+)
 MOST_HABITS = 200
 CLUSTERED_TOKENS = 3000  # for each part of speech
 
@@ -47,7 +50,7 @@ def split_by_upos(
     alone = np.bincount(own, counts)[own] >= least
     size = max(LEAST_CLASS_COUNT, CLASS_SHARE * counts.sum())
     clusters, random = np.zeros_like(parts), np.random.default_rng(seed)
-    for part in np.unique(parts).tolist():
+    for part in np.unique(parts).tolist() if len(tags) >= AMPLE_TOKENS else ():
         rows = np.flatnonzero((parts == part) & ~alone)
         if (count := round(counts[rows].sum() / size)) > 1:
             views = classes[rows], short[rows], long[rows], words[rows]

@@ -18,8 +18,7 @@ RARE_COUNT = 2  # words seen this often at most stand in for unknown ones
 LEAST_SENSE_SHARE = 0.01  # of a word's tokens
 LEAST_GUESS_SHARE = 0.05  # of the count of a shape's commonest class
 MOST_GUESSES, TAGGED_GUESSES = 4, 8  # parts of speech make for narrower classes
-OPEN_UP_TO = 3  # tokens of a word, for it to have the classes of its shape too
-NOVELTY = 0.5  # the count that it then gives them, in all
+NOVELTY = 0.5  # the count, in all, that a rare word may give to the classes of its shape
 FEW_WORDS = 10  # too few to say how words of a shape behave; a mark is its own kind all the same
 
 
@@ -68,11 +67,10 @@ class WordSenses:
 
     def opened(self) -> Self:
         """A rare word also gets a little of each class that its shape suggests."""
-        totals = self.known.sum(axis=1)
-        rare = np.flatnonzero((self.shape_of >= 0) & (totals <= OPEN_UP_TO))
+        rare = np.flatnonzero(self.shape_of >= 0)
         shapes = self.shape_of[rare]
         weights = NOVELTY / self.guesses.sum(axis=1)[shapes]
-        shares = sparse.csr_array((weights, (rare, shapes)), (len(totals), len(self.shapes)))
+        shares = sparse.csr_array((weights, (rare, shapes)), (len(self.shape_of), len(self.shapes)))
         added = shares @ self.guesses
         added.data = added.data.round(2)
         added.eliminate_zeros()

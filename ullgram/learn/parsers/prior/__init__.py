@@ -40,8 +40,5 @@ def prior_parses(
         return list(track(weighed, "Weighing links", len(runs)))
 
     training = Training(settings.rounds, SHARING, settings.correction)
-    return parse_with_guide(corpus, tags, guide, training, settings.tokens or usual_sample(corpus))
-
-
-def usual_sample(corpus: Corpus) -> int:
-    return min(max(int(SAMPLED_SHARE * len(corpus.tokens)), FEWEST_TOKENS), MOST_TOKENS)
+    usual = min(max(int(SAMPLED_SHARE * len(tags)), FEWEST_TOKENS), MOST_TOKENS)
+    return parse_with_guide(corpus, tags, guide, training, settings.tokens or usual)

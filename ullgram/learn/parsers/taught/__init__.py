@@ -10,7 +10,6 @@ from ullgram.corpus.arrays import Parses, concatenated_ranges, offsets_of
 from ullgram.corpus.parse_arrays import token_heads
 from ullgram.corpus.sentence import HEAD_LEFT, HEAD_RIGHT
 from ullgram.learn.options import Checked, Positive, require_file
-from ullgram.learn.parsers.prior import usual_sample
 from ullgram.learn.parsers.prior.network import SHIPPED, Convention, Prior
 from ullgram.learn.parsers.prior.traits import class_views, measure_traits
 from ullgram.learn.parsers.taught.evidence import Reader, batches
@@ -27,7 +26,7 @@ CONVENTION_TOKENS = 2000  # enough to tell which convention the trees are closes
 @dataclass(frozen=True)
 class TaughtSettings(Checked):
     prior: Path | None = None  # another than the shipped one
-    tokens: Positive | None = None  # of raw text to parse; by default, by its size
+    tokens: Positive = 300_000  # of raw text to parse, in evenly spread sentences
 
 
 def taught_parses(
@@ -37,7 +36,7 @@ def taught_parses(
     prior = Prior.load(require_file(settings.prior or SHIPPED, "taught"))
     corpus, notes = given.corpus, _notes_of(given)
     is_noted = np.logical_or.reduceat((notes.heads >= 0) | (notes.tags >= 0), corpus.starts[:-1])
-    raw = _spread(given, ~is_noted, settings.tokens or usual_sample(corpus))
+    raw = _spread(given, ~is_noted, settings.tokens)
     chosen = np.union1d(np.flatnonzero(is_noted), raw)
     sample = given.select(chosen)
     if sample.corpus.marks[sample.corpus.tokens].all():
