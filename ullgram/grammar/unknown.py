@@ -17,14 +17,16 @@ ANY = Shape("any")
 _BEFORE_ENDINGS = (Shape("mark"), Shape("number"), Shape("capital"), Shape("hyphen"))
 
 
-def group_by_shape(words: Sequence[str]) -> dict[Shape, list[int]]:
+def group_by_shape(
+    words: Sequence[str], least_share: float = LEAST_ENDING_SHARE
+) -> dict[Shape, list[int]]:
     """The shapes in the order they apply, each with the places of its words. `ANY` is last."""
     groups: dict[Shape, list[int]] = {shape: [] for shape in _BEFORE_ENDINGS}
     waiting: list[int] = []
     for place, word in enumerate(words):
         fitting = (groups[shape] for shape in _BEFORE_ENDINGS if shape_fits(shape, word))
         next(fitting, waiting).append(place)
-    least = max(LEAST_ENDING_WORDS, LEAST_ENDING_SHARE * len(waiting))
+    least = max(LEAST_ENDING_WORDS, least_share * len(waiting))
     for length in range(LONGEST_ENDING, 0, -1):
         ending_in = defaultdict(list)
         for place in waiting:

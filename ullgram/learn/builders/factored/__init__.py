@@ -15,7 +15,7 @@ from ullgram.learn.builders.factored.sharpening import Lexicon, sharpen
 from ullgram.learn.builders.factored.tables import Tables
 from ullgram.learn.builders.factored.trees import Trees
 from ullgram.learn.builders.factored.upos import AMPLE_TOKENS, split_by_upos
-from ullgram.learn.builders.factored.words import MOST_GUESSES, TAGGED_GUESSES, WordSenses
+from ullgram.learn.builders.factored.words import WordSenses
 from ullgram.learn.options import Checked, Count
 from ullgram.parser.automata import NONE
 
@@ -51,7 +51,7 @@ def build(
     kinds = np.unique(names, return_inverse=True)[1] if names else None
     inventory = Inventory.of(trees, int(tags.max()) + 1, kinds, seed)
     usable = (inventory.rule_of[:-1] != NONE).any(axis=1)
-    senses = WordSenses.of(parses.corpus, tags, usable, TAGGED_GUESSES if names else MOST_GUESSES)
+    senses = WordSenses.of(parses.corpus, tags, usable, bool(names))
     senses = senses.opened() if names and len(tags) < AMPLE_TOKENS else senses
     tables = Tables.of(trees, inventory)
     tokens = min(settings.training, MOST_PASSES * len(trees.words))

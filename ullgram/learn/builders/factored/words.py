@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ullgram.corpus.arrays import SHARD_TOKENS, Corpus
 from ullgram.grammar.model import Shape
-from ullgram.grammar.unknown import ANY, group_by_shape
+from ullgram.grammar.unknown import ANY, LEAST_ENDING_SHARE, group_by_shape
 from ullgram.learn.core.sums import summed
 from ullgram.parser.automata import cost_units
 from ullgram.parser.chart import Words
@@ -17,7 +17,9 @@ from ullgram.parser.chart import Words
 RARE_COUNT = 2  # words seen this often at most stand in for unknown ones
 LEAST_SENSE_SHARE = 0.01  # of a word's tokens
 LEAST_GUESS_SHARE = 0.05  # of the count of a shape's commonest class
-MOST_GUESSES, TAGGED_GUESSES = 4, 8  # parts of speech make for narrower classes
+MOST_GUESSES = 4
+# Classes with a part of speech are narrower, so guesses are more, and by rarer endings.
+TAGGED_GUESSES, TAGGED_ENDING_SHARE = 8, 0.002
 NOVELTY = 0.5  # the count, in all, that a rare word may give to the classes of its shape
 FEW_WORDS = 10  # too few to say how words of a shape behave; a mark is its own kind all the same
 
@@ -31,7 +33,7 @@ class WordSenses:
 
     @classmethod
     def of(
-        cls, corpus: Corpus, tags: NDArray[np.integer], usable: NDArray[np.bool_], most: int
+        cls, corpus: Corpus, tags: NDArray[np.integer], usable: NDArray[np.bool_], is_tagged: bool
     ) -> Self:
         """`usable` says which classes have rules."""
         size = len(corpus.words), len(usable)
@@ -48,7 +50,9 @@ class WordSenses:
         counts.eliminate_zeros()
 
         rare = np.flatnonzero((totals > 0) & (totals <= max(RARE_COUNT, totals[totals > 0].min())))
-        groups = group_by_shape([corpus.words[word] for word in rare.tolist()])
+        most = TAGGED_GUESSES if is_tagged else MOST_GUESSES
+        share = TAGGED_ENDING_SHARE if is_tagged else LEAST_ENDING_SHARE
+        groups = group_by_shape([corpus.words[word] for word in rare.tolist()], share)
         groups = {
             shape: places
             for shape, places in groups.items()
