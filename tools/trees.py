@@ -29,7 +29,7 @@ def task(name):
         return [folder / "en_ewt-ud-train.conllu"], {}, folder / "en_ewt-ud-test.conllu"
     folder = ARGUMENTS.data / "languages" / name
     priors = ARGUMENTS.priors.glob("without-*.npz") if ARGUMENTS.priors else ()
-    changes = {"taught.prior": path for path in priors if name in path.stem.split("-")}
+    changes = next(({"taught.prior": x} for x in priors if name in x.stem.split("-")), {})
     return [folder / "text.txt.gz", folder / ARGUMENTS.trees], changes, folder / "test.conllu"
 
 

@@ -82,8 +82,8 @@ def test_conllu_gives_labels_and_senses(tmp_path):
     learn_dictionary(tmp_path / "in.conllu", tmp_path / "out")
     unseen, crossed = parse_sentences(tmp_path / "out", ["fish fish the fish", "a b c d"])
     labels = {link[:2]: link.label.upper() for link in unseen.sentence.links}
-    expected = {(0, 2): "ROOT", (1, 2): "NSUBJ", (2, 4): "OBJ", (3, 4): "DET"}
-    assert labels.keys() == expected.keys()
+    expected = {(1, 2): "NSUBJ", (2, 4): "OBJ", (3, 4): "DET"}
+    assert labels.keys() == {(0, 2), *expected}
     assert all(labels[pair].startswith(name) for pair, name in expected.items())
     assert crossed.accepted
     classes = read_grammar(tmp_path / "out/grammar.ulg").word_classes

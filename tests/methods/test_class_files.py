@@ -2,6 +2,8 @@ import pytest
 
 from ullgram.corpus.arrays import Corpus
 from ullgram.errors import InputError
+from ullgram.grammar.reader import parse_grammar
+from ullgram.grammar.writer import format_grammar
 from ullgram.learn import Run, Settings, Source
 from ullgram.learn.classes.class_files import read_classes
 from ullgram.learn.classes.word_tables import spellings_in
@@ -70,10 +72,26 @@ def clustering_from(folder, text):
 
 
 def test_case_yields_to_an_exact_match_and_a_word_may_have_two_classes(tmp_path):
-    found = clustering_from(tmp_path, "mary\tN\nWill\tN\nwill\tV\nsaw\tV\nsaw\tN\n")
+    found = clustering_from(tmp_path, "mary\tN\nWill\tN\nwill\tV\nsaw\tV\nsaw\tN\ndog\tN\n")
     senses = zip(found.words, found.classes, found.weights, strict=True)
-    assert list(senses) == [(0, 0, 1), (1, 0, 1), (3, 1, 0.5), (3, 0, 0.5), (4, 1, 1)]
+    assert list(senses) == [(0, 0, 1), (1, 0, 1), (2, 0, 1), (3, 1, 0.5), (3, 0, 0.5), (4, 1, 1)]
 
 
 def test_ull_s_own_tree(outside_data):
     assert len(groups(read_classes(outside_data / "ull" / "learned-ale50" / "cat_tree.txt"))) == 50
+
+
+@pytest.mark.parametrize(("label", "tag"), [("NOUN", "NOUN"), ("a thing", "")])
+def test_a_list_of_some_words_is_a_hint(tmp_path, label, tag):
+    nouns, verbs = ["dog", "cat", "hen", "fox"], ["runs", "sits", "eats", "naps"]
+    corpus = Corpus.from_sentences([["the", n, v] for n in nouns for v in verbs] * 5)
+    (tmp_path / "hint").write_text(f"dog\t{label}\nruns\tVERB\nsits\tAUX\n")
+    changes = {"clusterer": "file", "file.path": tmp_path / "hint", "parser": "sequential"}
+    grammar = Run(Source(corpus), Settings(changes=changes)).grammar()
+    of_word = {word: each for each in grammar.word_classes for word in each.words}
+    assert of_word["dog"].name.startswith(f"{label}-")
+    assert of_word["dog"].tag == tag
+    assert [of_word[word].name.partition("-")[0] for word in verbs[:2]] == ["VERB", "AUX"]
+    assert of_word["the"].name == "the"
+    assert all(of_word[noun] is not of_word[verb] for noun in nouns for verb in verbs)
+    assert parse_grammar(format_grammar(grammar)).word_classes == grammar.word_classes

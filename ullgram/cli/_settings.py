@@ -76,7 +76,8 @@ def settings_options(function: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--classes",
         type=click.Path(exists=True, dir_okay=False),
-        help="Take the word classes from Brown paths, word-tab-class lines or a cat_tree.txt.",
+        help="Take the word classes from Brown paths, word-tab-class lines or a cat_tree.txt. "
+        "A list of only some words is a hint.",
     )
     @click.option(
         "--heads",

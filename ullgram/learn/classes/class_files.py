@@ -7,13 +7,18 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ullgram.corpus.arrays import Corpus, numbered, tallied
 from ullgram.corpus.tokeniser import fold_quotes
 from ullgram.errors import InputError
 from ullgram.files import StrPath, read_text
+from ullgram.learn.classes.exchange import exchange_classes
 from ullgram.learn.classes.word_tables import spellings_in, table_rows
-from ullgram.learn.core.clustering import Clustering, Vocabulary
+from ullgram.learn.core.clustering import NO_CLASS, Clustering, Vocabulary
 from ullgram.learn.options import Checked, Positive, require_file
+
+WHOLE_SHARE = 0.9  # of the tokens of words; a file that lists fewer is a hint
 
 _BITS = re.compile("[01]+")
 _NUMBER = re.compile(r"\d[\d.,]*([eE]\+?\d+)?")
@@ -31,8 +36,13 @@ class ClassFileSettings(Checked):
         require_file(self.path, "file")
 
 
-def file_classes(vocabulary: Vocabulary, settings: ClassFileSettings) -> Clustering:
-    """The classes in a file: Brown paths, word-tab-class lines or ULL's cat_tree.txt."""
+def file_classes(
+    vocabulary: Vocabulary, settings: ClassFileSettings, corpus: Corpus | None = None, seed: int = 0
+) -> Clustering:
+    """The classes in a file: Brown paths, word-tab-class lines or ULL's cat_tree.txt.
+
+    A file that lists only some words is a hint, unless the input is a matrix, with no `corpus`.
+    """
     path = require_file(settings.path, "file")
     listed = read_classes(path, settings.bits)
     numbers: dict[str, int] = {}
@@ -46,7 +56,30 @@ def file_classes(vocabulary: Vocabulary, settings: ClassFileSettings) -> Cluster
         example = next(iter(listed))
         raise InputError(f"none of its words, such as {example!r}, is in the corpus", path)
     words, classes, weights = np.array(senses).T.copy()
-    return Clustering(words.astype(np.int32), classes.astype(np.int32), weights)
+    names = [] if all(map(str.isdecimal, numbers)) else list(numbers)
+    given = Clustering(words.astype(np.int32), classes.astype(np.int32), weights, labels=names)
+    if corpus is None:
+        return given
+    counts = corpus.counts * ~corpus.marks
+    if counts[np.unique(given.words)].sum() >= WHOLE_SHARE * counts.sum():
+        return given
+    return _hinted(given, exchange_classes(corpus, seed=seed), corpus)
+
+
+def _hinted(given: Clustering, own: NDArray[np.int32], corpus: Corpus) -> Clustering:
+    """The text's `own` classes, split where the given ones disagree with them.
+
+    A word that is not listed takes the label that most listed words of its class have.
+    """
+    votes = tallied((own.max() + 1, given.class_count), own[given.words], given.classes)
+    usual = np.where(votes.any(axis=1), votes.argmax(axis=1), NO_CLASS)
+    others = np.setdiff1d(np.arange(len(own)), given.words)
+    words = np.append(given.words, others).astype(np.int32)
+    labels = np.append(given.classes, np.where(corpus.marks[others], NO_CLASS, usual[own[others]]))
+    classes = numbered(own[words], labels).astype(np.int32)
+    of_classes = labels[np.unique(classes, return_index=True)[1]]
+    names = [[*given.labels, ""][label] for label in of_classes] if given.labels else []
+    return Clustering(words, classes, np.append(given.weights, corpus.counts[others]), labels=names)
 
 
 def read_classes(path: StrPath, bits: int | None = None) -> dict[str, list[str]]:

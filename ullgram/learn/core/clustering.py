@@ -1,5 +1,6 @@
 """Word classes, as any clusterer gives them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -31,6 +32,7 @@ class Clustering:
     classes: NDArray[np.int32]
     weights: NDArray[np.float64]
     sections: "Sections | None" = None
+    labels: Sequence[str] = ()  # by class, if a user named any; "" for one without
 
     @classmethod
     def from_labels(cls, labels: NDArray[np.integer], counts: NDArray[np.number]) -> Self:

@@ -21,7 +21,7 @@ from ullgram.grammar.model import Grammar
 from ullgram.learn.core.clustering import Clustering, Vocabulary
 from ullgram.learn.core.formal import NoExactGrammar, looks_formal
 from ullgram.learn.core.sections import Sections
-from ullgram.learn.engine.presets import GIVEN
+from ullgram.learn.engine.presets import GIVEN, TAUGHT
 from ullgram.learn.engine.product_checks import as_clustering, check_product
 from ullgram.learn.engine.registry import Stage, find_stage
 from ullgram.learn.engine.settings import COMPILE, Settings
@@ -168,6 +168,10 @@ class Run:
         is_open = self.settings.preset is None and changed <= {COMPILE}
         return is_open and self.source.kind == TEXT and looks_formal(self.source.corpus)
 
+    def _keeps_upos(self) -> bool:
+        data, parser = self.source.data, self.settings.values(self.source.kind)["parser"]
+        return isinstance(data, Parses) and data.upos is not None and parser in (GIVEN, TAUGHT)
+
     def _stage_name(self, product: str) -> str:
         """Empty for a product that is the input itself."""
         if self.source.kind == MATRIX and product in ("corpus", "given", "pairs", "parses"):
@@ -192,6 +196,8 @@ class Run:
         stage = find_stage(name)
         allowed = ["corpus", "vocabulary", *_MAY_NEED[product]]
         needs = [name for name in stage.parameters if name not in ("settings", "seed")]
+        if self.source.kind == MATRIX and "corpus" in stage.optional:
+            needs.remove("corpus")
         if strange := [need for need in needs if need not in allowed]:
             raise UllgramError(
                 f"the {stage.kind} {name!r} asks for {strange[0]!r}; a {stage.kind} may take "
@@ -201,6 +207,8 @@ class Run:
         values = self.settings.values_of(name, self.source.kind)
         if product == "tags" and steps["classes"].stage != find_stage(TEXT_CLUSTERER):
             values = {"senses": 1} | values  # the classes that a user chose stay as they are
+        if product == "tags" and self._keeps_upos():
+            values = {"senses": 1} | values  # the parts of speech tell a word's senses apart
         return Step(product, stage, make_options(stage.options, name, values), tuple(steps.items()))
 
     def need(self, name: str, step: Step) -> Any:
@@ -225,7 +233,9 @@ class Run:
         arguments |= {"settings": step.options, "seed": self.settings.seed}
         began = time.perf_counter()
         with serial_blas():
-            made = stage.function(**{name: arguments[name] for name in stage.parameters})
+            made = stage.function(
+                **{name: arguments[name] for name in stage.parameters if name in arguments}
+            )
         if step.product == "clustering":
             made = as_clustering(made, self.source)
         if stage.is_plugin:

@@ -11,9 +11,8 @@ DEFAULTS: dict[str, object] = {
     "clusterer": "exchange",
     "builder": "factored",
 }
-# Over DEFAULTS and under the preset, when the input's own parses are used.
+# Over DEFAULTS and under the preset, when the input's own parses are used and name no heads.
 FROM_PARSES: dict[str, object] = {"builder": "senses"}
-FROM_TAGGED: dict[str, object] = {"context.senses": 1}  # the parts of speech tell senses apart
 
 
 class Preset(NamedTuple):

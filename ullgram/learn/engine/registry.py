@@ -98,6 +98,12 @@ class Stage:
         return bool(self.version)
 
     @property
+    def optional(self) -> list[str]:
+        """The parameters that it can do without."""
+        parameters = inspect.signature(self.function).parameters.values()
+        return [each.name for each in parameters if each.default is None]
+
+    @property
     def summary(self) -> str:
         return (inspect.getdoc(self.function) or "").partition("\n")[0]
 

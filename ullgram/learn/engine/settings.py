@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ullgram.learn.engine.presets import DEFAULTS, FROM_PARSES, FROM_TAGGED, GIVEN, PRESETS, TAUGHT
+from ullgram.learn.engine.presets import DEFAULTS, FROM_PARSES, GIVEN, PRESETS, TAUGHT
 from ullgram.learn.engine.registry import find_stage
 from ullgram.learn.engine.source import MATRIX, PARSES, SOME_TREES, TEXT
 from ullgram.learn.options import Checked, Count
@@ -44,7 +44,7 @@ class Settings(Checked):
         if kind in (TEXT, MATRIX) or self.changes.get("parser", GIVEN) not in (GIVEN, TAUGHT):
             return DEFAULTS | preset | dict(self.changes)
         parser = {"parser": TAUGHT if kind == SOME_TREES else GIVEN}
-        usual = FROM_PARSES if kind == PARSES else FROM_TAGGED
+        usual = FROM_PARSES if kind == PARSES else {}
         return DEFAULTS | usual | preset | parser | dict(self.changes)
 
     def values_of(self, owner: str, kind: str = TEXT) -> dict[str, object]:

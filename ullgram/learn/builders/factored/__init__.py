@@ -14,8 +14,14 @@ from ullgram.learn.builders.factored.samples import sample_sentences
 from ullgram.learn.builders.factored.sharpening import Lexicon, sharpen
 from ullgram.learn.builders.factored.tables import Tables
 from ullgram.learn.builders.factored.trees import Trees
-from ullgram.learn.builders.factored.upos import AMPLE_TOKENS, split_by_upos
+from ullgram.learn.builders.factored.upos import (
+    AMPLE_TOKENS,
+    UNIVERSAL_TAGS,
+    split_by_upos,
+    user_labels,
+)
 from ullgram.learn.builders.factored.words import WordSenses
+from ullgram.learn.core.clustering import Clustering
 from ullgram.learn.options import Checked, Count
 from ullgram.parser.automata import NONE
 
@@ -32,11 +38,13 @@ def factored_grammar(
     tags: NDArray[np.uint16],
     settings: FactoredSettings = FactoredSettings(),
     seed: int = 0,
+    clustering: Clustering | None = None,
 ) -> Grammar:
     """Each class's left and right dependents, counted apart, with costs trained to discriminate."""
-    if parses.upos is None:
-        return build(parses, tags, (), settings, seed)
-    return build(parses, *split_by_upos(parses, parses.upos, tags, seed), settings, seed)
+    if parses.upos is not None:
+        return build(parses, *split_by_upos(parses, parses.upos, tags, seed), settings, seed)
+    labels = user_labels(clustering, parses.corpus, tags) if clustering else []
+    return build(parses, tags, (), settings, seed, labels)
 
 
 def build(
@@ -45,8 +53,9 @@ def build(
     names: Sequence[str],
     settings: FactoredSettings,
     seed: int,
+    labels: Sequence[str] = (),
 ) -> Grammar:
-    """`names` has a part of speech for each class, or is empty."""
+    """`names` has a part of speech for each class, or is empty. `labels` are a class file's."""
     trees = Trees.of(parses, tags)
     kinds = np.unique(names, return_inverse=True)[1] if names else None
     inventory = Inventory.of(trees, int(tags.max()) + 1, kinds, seed)
@@ -56,6 +65,7 @@ def build(
     tables = Tables.of(trees, inventory)
     tokens = min(settings.training, MOST_PASSES * len(trees.words))
     sharpen(tables, trees, Lexicon(*senses.as_if_new()), tokens, seed)
-    grammar = grammar_of(parses.corpus, senses, tables, names, parses.label_names)
+    upos = labels if labels and UNIVERSAL_TAGS.issuperset(filter(None, labels)) else names
+    grammar = grammar_of(parses.corpus, senses, tables, upos, names or labels, parses.label_names)
     grammar.samples = sample_sentences(parses.corpus, trees, senses.known, seed)
     return grammar

@@ -35,13 +35,16 @@ def grammar_of(
     senses: WordSenses,
     tables: Tables,
     tags: Sequence[str],
+    labels: Sequence[str],
     relations: Sequence[str],
 ) -> Grammar:
-    """`tags` has a part of speech for each class, and `relations` the name of each, or none."""
+    """Each class has a part of speech in `tags`, and in `labels` the start of its name, or none."""
     members = _listed(senses.known.T.tocsr(), corpus.words)
     names = names_from_words(members)
-    if tags:
-        names = distinct_names(f"{tag}-{name}" for tag, name in zip(tags, names, strict=True))
+    if labels:
+        names = distinct_names(
+            f"{label}-{name}" if label else name for label, name in zip(labels, names, strict=True)
+        )
     classes = [
         WordClass(name, words, [], tag=tags[number] if tags else "")
         for number, (name, words) in enumerate(zip(names, members, strict=True))

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ullgram.corpus.arrays import Parses, numbered
+from ullgram.corpus.arrays import Corpus, Parses, numbered, tallied
 from ullgram.learn.builders.factored.trees import Trees
+from ullgram.learn.core.clustering import Clustering
 from ullgram.learn.core.linear import kmeans, membership
 
 Numbers = NDArray[np.int64]
@@ -22,6 +23,9 @@ AMPLE_TOKENS = (
 )
 MOST_HABITS = 200
 CLUSTERED_TOKENS = 3000  # for each part of speech
+UNIVERSAL_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
 
 
 def split_by_upos(
@@ -62,6 +66,15 @@ def split_by_upos(
     split = numbered(parts, np.where(alone, own, -1), clusters)
     names = [parses.upos_names[part] for part in parts[np.unique(split, return_index=True)[1]]]
     return split.astype(np.uint16)[senses], names
+
+
+def user_labels(clustering: Clustering, corpus: Corpus, tags: NDArray[np.uint16]) -> list[str]:
+    """For each class of `tags`, the label that a class file gave most of its tokens, or none."""
+    if not clustering.labels:
+        return []
+    classes = clustering.main_classes(len(corpus.words), gaps=True)
+    votes = tallied((int(tags.max()) + 1, len(clustering.labels) + 1), tags, classes[corpus.tokens])
+    return [[*clustering.labels, ""][number] for number in votes.argmax(axis=1).tolist()]
 
 
 def _commonest(parts: Numbers, groups: Numbers, weights: Numbers) -> Numbers:
