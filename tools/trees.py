@@ -1,7 +1,7 @@
 """The tables of docs/trees.md: python tools/trees.py DATA REFEREE OUT [NAME ...]
 
 A NAME is a language of DATA/languages, learned from its text and some of its trees, or `ewt`,
-learned from that treebank alone. REFEREE is the program that scores. Dictionaries are kept in OUT,
+learned from that treebank alone. REFEREE is the program that scores. Grammars are kept in OUT,
 and one that is there already is not learned again.
 """
 
@@ -11,7 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-from ullgram import Settings, learn_dictionary
+from ullgram import Settings, compile_grammar, format_grammar, learn_grammar, read_grammar
 
 LANGUAGES = ["cs", "de", "en", "fr", "hu", "id", "ja", "ko", "ru"]
 
@@ -33,28 +33,31 @@ def task(name):
     return [folder / "text.txt.gz", folder / ARGUMENTS.trees], changes, folder / "test.conllu"
 
 
-def f1(engine, dictionary, test):
+def f1(engine, grammar, test):
     referee = sys.executable, ARGUMENTS.referee
     if engine == "link-parser":
+        compile_grammar(read_grammar(grammar), dictionary := grammar.with_suffix(""))
         return output(*referee, dictionary, test).splitlines()[-1]
-    lines, parses = dictionary.with_suffix(".txt"), dictionary.with_suffix(".jsonl")
+    lines, parses = grammar.with_suffix(".txt"), grammar.with_suffix(".jsonl")
     lines.write_text(output(*referee, "--text", test), "utf-8")
-    parse = sys.executable, "-m", "ullgram", "parse", dictionary, "--engine", engine
+    parse = sys.executable, "-m", "ullgram", "parse", grammar, "--engine", engine
     parses.write_text(output(*parse, "-i", lines, "--layout", "lines", "-f", "jsonl"), "utf-8")
     return output(*referee, "--parses", parses, test).splitlines()[-1]
 
 
 def main():
     print("                    corpus   sents  links      P      R     F1 failed  nulls sampled")
+    ARGUMENTS.out.mkdir(parents=True, exist_ok=True)
     for name in ARGUMENTS.names or LANGUAGES:
         inputs, changes, test = task(name)
-        dictionary = ARGUMENTS.out / f"{name}-{inputs[-1].stem}"
-        if not dictionary.exists():
+        grammar = ARGUMENTS.out / f"{name}-{inputs[-1].stem}.ulg"
+        if not grammar.exists():
             began = time.process_time()
-            learn_dictionary(inputs, dictionary, Settings(changes=changes))
+            learned = learn_grammar(inputs, Settings(changes=changes))
+            grammar.write_text(format_grammar(learned), "utf-8")
             print(f"{name:4} learned in {time.process_time() - began:.0f} s of CPU", flush=True)
         for engine in ARGUMENTS.engine or ["builtin", "link-parser"]:
-            print(f"{name:4} {engine:14} {f1(engine, dictionary, test)}", flush=True)
+            print(f"{name:4} {engine:14} {f1(engine, grammar, test)}", flush=True)
 
 
 if __name__ == "__main__":
