@@ -165,3 +165,18 @@ def test_the_trees_set_the_heads(inputs, sentences):
         learn_grammar(inputs(sentences[:5]), Settings(changes={"prior.heads": "content"}))
     with pytest.raises(UllgramError, match="needs parse files"):
         learn_grammar(inputs([])[0], Settings(changes={"parser": "taught"}))
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        [("dog", "NOUN", 0, "root")],
+        [("!", "PUNCT", 0, "root"), ("?", "SYM", 1, "punct")],
+        [("the", "DET", 2, "det"), ("dog", "NOUN", 1, "nmod")],  # a cycle
+        [("dog", "NOUN", min(n, 1), "conj") for n in range(70)],
+        [("dog", "_", "_", "_")],
+    ],
+)
+def test_any_one_tree_gives_a_grammar(inputs, sentences, tree):
+    [sentence] = parsed(learn_grammar(inputs([tree])), sentences[:1])
+    assert len(sentence.links) == len(sentences[0])

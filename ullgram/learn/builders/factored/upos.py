@@ -92,7 +92,7 @@ def _habits(trees: Trees, parts: Numbers) -> sparse.csr_array:
     words = np.flatnonzero(trees.offsets)
     own, above = trees.classes[words], trees.classes[trees.heads[words]]
     sides, relations, parts = trees.offsets[words] > 0, trees.relations[words], np.append(parts, -1)
-    upward, downward = (numbered(relations, sides, parts[other]) for other in (above, own))
+    upward, downward = (numbered(2 * relations + sides, parts[other]) for other in (above, own))
     rows = np.append(own, above[above >= 0])
     columns = np.append(upward, upward.max() + 1 + downward[above >= 0])
     shape = len(parts) - 1, int(columns.max()) + 1

@@ -1,7 +1,9 @@
 """The parser for text that comes with some trees: the prior, taught by those trees."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,8 +59,7 @@ def taught_parses(
     waiting, filled = list(batches(sample.corpus, unfinished)), notes.at(np.arange(len(notes.tags)))
     parsed = map_shards(_completed, waiting, reader, heads, teacher, notes)
     for places, found in track(parsed, "Parsing", len(waiting)):
-        for column, values in zip(filled, found, strict=True):
-            column[places] = values
+        filled.tags[places], filled.heads[places], filled.relations[places] = found
     return _parses_with(given, chosen, filled.at(np.arange(len(sample.corpus.tokens))))
 
 
@@ -84,7 +85,8 @@ def _notes_of(parses: Parses) -> Notes:
     if parses.labels is not None:
         is_named = np.array([bool(name) for name in parses.label_names])[parses.labels]
         relations = np.append(np.where(is_named, parses.labels, -1), -1)[links].astype(np.int32)
-    return Notes(*(np.pad(each, (0, 1), constant_values=-1) for each in (tags, heads, relations)))
+    with_wall: Any = partial(np.pad, pad_width=(0, 1), constant_values=-1)
+    return Notes(with_wall(tags), with_wall(heads), with_wall(relations))
 
 
 def _parses_with(given: Parses, chosen: Places, notes: Notes) -> Parses:

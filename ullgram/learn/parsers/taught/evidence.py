@@ -24,7 +24,7 @@ class Evidence(NamedTuple):
     links: Table  # [sentence, head, dependent]: probabilities; likewise
 
     def select(self, sentences: Places) -> "Evidence":
-        return Evidence(*(part[sentences] for part in self))
+        return Evidence(self.places[sentences], self.states[sentences], self.links[sentences])
 
 
 def batches(corpus: Corpus, sentences: Places) -> Iterator[Places]:

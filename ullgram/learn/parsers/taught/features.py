@@ -68,8 +68,8 @@ class Spellings(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, fine: Numbers, coarse: Numbers) -> Self:
         lowered = [word.lower() for word in corpus.words]
-        parts = {"word": np.s_[:], "begin2": np.s_[:2], "begin4": np.s_[:4]}
-        parts |= {f"end{length}": np.s_[-length:] for length in range(1, 6)}
+        parts = {"word": slice(None), "begin2": slice(2), "begin4": slice(4)}
+        parts |= {f"end{length}": slice(-length, None) for length in range(1, 6)}
         keys: dict[str, Any] = {
             name: [crc32(word[part].encode()) for word in lowered] for name, part in parts.items()
         }

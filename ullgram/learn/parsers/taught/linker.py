@@ -20,6 +20,7 @@ from ullgram.learn.parsers.valence.posteriors import (
 )
 from ullgram.progress import track
 
+# Weights and rates were chosen with 100 Hungarian and 100 German trees, on other training trees.
 PRIOR_WEIGHT, PRIOR_FLOOR = (
     0.45,
     0.002,
@@ -28,7 +29,7 @@ FEATURE_RATE, STATE_RATE, VALENCE_RATE = 0.025, 0.008, 0.1
 BATCH_TOKENS = 150
 LEAST_SCORE = -20.0  # under a token's best head, which keeps a chart in range
 WRONG_HEAD = 12.0  # a penalty and not a ban, since a given tree may have crossing links
-LEAST_GRADIENT = 0.003
+LEAST_GRADIENT = 0.003  # a link that is off by less changes no feature
 
 
 class Lesson(NamedTuple):
@@ -116,7 +117,7 @@ class Linker(NamedTuple):
         for template in slots:
             scores += self.of_features.take(template)
         likings = np.tensordot(states.astype(np.float32), self.of_states, 1)
-        rows, heads, dependents = np.indices(scores.shape, sparse=True)
+        rows, heads, dependents = np.ix_(*map(np.arange, scores.shape))
         sides = (heads < dependents).astype(np.intp)
         scores += likings[rows, heads, 0, sides, tags[:, None]]
         scores += likings[rows, dependents, 1, sides, tags[:, :, None]]

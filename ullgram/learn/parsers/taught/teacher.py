@@ -64,7 +64,7 @@ class Teacher(NamedTuple):
             relation_keys.append(its_examples.keys)
             ends.append(first + its_examples.tokens)
             first += tags.size
-        linker = Linker.trained(lessons, spellings, tagger.of_states.shape[1] + 1, seed)
+        linker = Linker.trained(lessons, spellings, max(int(notes.tags.max()), 0) + 2, seed)
         examples = Examples(np.concatenate(relation_keys), states, np.concatenate(ends))
         return cls(spellings, tagger, linker, Labeller.trained(examples, given.relations, seed))
 

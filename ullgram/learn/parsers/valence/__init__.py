@@ -28,7 +28,7 @@ def valence_parses(
     """Trees from a valence model, trained by EM from a uniform start, with no fitted prior."""
 
     def guide(sample: Corpus, words: Words, runs: list[Places]) -> list[Choices]:
-        return [_short_links(*numbers.shape, settings.length_power) for numbers in runs]
+        return [_short_links(len(each), each.shape[1], settings.length_power) for each in runs]
 
     training = Training(settings.rounds, settings.sharing, 1.0, settings.longest)
     return parse_with_guide(corpus, tags, guide, training, settings.tokens)
