@@ -32,14 +32,6 @@ TESTS = {
     "silver": "ull-silver-short.txt",
     "basic": "corpus-basic.batch",
 }
-TREEBANKS = {"English": ("en_ewt", "train")} | {
-    language: (f"{code}_gsd", "dev")
-    for language, code in zip(
-        ["German", "French", "Russian", "Japanese", "Indonesian"],
-        ["de", "fr", "ru", "ja", "id"],
-        strict=True,
-    )
-}
 
 
 def row(*cells):
@@ -90,18 +82,10 @@ def verbatim(data, folder):
     scores("`verbatim`", folder, EvaluationCorpus("training", sentences, has_parses=True))
 
 
-def treebanks(data, folder):
-    scores_heading("Language")
-    for language, (name, part) in TREEBANKS.items():
-        learn_dictionary(data / f"ud/{name}-ud-{part}.conllu", folder)
-        scores(f"{language} ({part})", folder, data / f"ud/{name}-ud-test.conllu")
-
-
 TABLES = {
     "languages": lambda *_: languages(LANGUAGES),
     "english": english,
     "verbatim": verbatim,
-    "treebanks": treebanks,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
