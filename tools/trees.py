@@ -11,6 +11,8 @@ import sys
 import time
 from pathlib import Path
 
+from udtools import udeval
+
 from ullgram import Settings, compile_grammar, format_grammar, learn_grammar, read_grammar
 
 LANGUAGES = ["cs", "de", "en", "fr", "hu", "id", "ja", "ko", "ru"]
@@ -45,6 +47,13 @@ def f1(engine, grammar, test):
     return output(*referee, "--parses", parses, test).splitlines()[-1]
 
 
+def attachments(grammar, test):
+    parses = grammar.with_suffix(".conllu")
+    output(sys.executable, "-m", "ullgram", "parse", grammar, "-i", test, "-o", parses)
+    scores = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (test, parses)))
+    return "  ".join(f"{name} {100 * scores[name].f1:.1f}" for name in ("UAS", "LAS", "UPOS"))
+
+
 def main():
     print("                    corpus   sents  links      P      R     F1 failed  nulls sampled")
     ARGUMENTS.out.mkdir(parents=True, exist_ok=True)
@@ -58,6 +67,8 @@ def main():
             print(f"{name:4} learned in {time.process_time() - began:.0f} s of CPU", flush=True)
         for engine in ARGUMENTS.engine or ["builtin", "link-parser"]:
             print(f"{name:4} {engine:14} {f1(engine, grammar, test)}", flush=True)
+        if name == "ewt":
+            print(f"{name:4} udeval         {attachments(grammar, test)}", flush=True)
 
 
 if __name__ == "__main__":

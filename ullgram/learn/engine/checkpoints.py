@@ -31,7 +31,7 @@ def fingerprint(value: object) -> object:
         return fingerprint([getattr(value, field.name) for field in fields(value)])
     if isinstance(value, frozenset):
         return sorted(value)
-    return list(map(fingerprint, value)) if isinstance(value, list) else value
+    return list(map(fingerprint, value)) if isinstance(value, list | tuple) else value
 
 
 class Checkpoints:
