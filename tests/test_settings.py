@@ -92,7 +92,7 @@ def test_a_refusal_says_what_is_allowed(make, name, given, allowed):
     ("make", "allowed"),
     [
         (lambda: ullgram.ScoreSettings(ignore="punct"), "one of nothing, period, punctuation"),
-        (lambda: ullgram.ParseSettings(timeout=-1), "at least 1"),
+        (lambda: ullgram.ParseSettings(timeout=-1), "from 1 to 86400"),
         (lambda: ullgram.CompileSettings(costs="MI2"), "one of mi, none, probability"),
         (lambda: ullgram.Settings(seed=-1), "at least 0"),
         (lambda: ullgram.using_workers(0).__enter__(), "at least 1"),

@@ -85,11 +85,15 @@ def _learned(sweep: Sweep, folder: Path, report: Listener) -> list[Path]:
     with resumable(worth_saving_seconds=0) as checkpoints:
         source = Source(sweep.inputs, checkpoints=checkpoints, **_reading(sweep))
         runs = variants(sweep, source)
+        done = set()
         for name, run in runs.items():
-            check_folder(folder / name, compile_settings(run), keep_source=True)
+            if (folder / name).is_dir() and finished.get(name) == _stamp(run, folder / name):
+                done.add(name)
+            else:
+                check_folder(folder / name, compile_settings(run), keep_source=True)
         for name in list(runs):
             run, target = runs.pop(name), folder / name  # so that its products are freed in turn
-            if target.is_dir() and finished.get(name) == _stamp(run, target):
+            if name in done:
                 report(name, "already learned")
             else:
                 try:

@@ -35,6 +35,7 @@ from ullgram.parser.tree_chart import NO_LEANINGS, cheapest_trees
 
 HELD_OUT = 300  # samples, at most a tenth, on which the fit can be measured
 RARE_COUNT = 2  # rarer words are taken for unknown, since other text has many that are
+FEW_TOKENS = 500  # but not in a smaller sample, which needs each of its words
 BARE_EVERY = 4  # one sample in so many loses its final stop, which users often leave out
 
 
@@ -78,7 +79,7 @@ def fit(plan: Plan, samples: Sequence[str], settings: CompileSettings) -> bool:
 
 
 def _entries(tokens: Tokens, plan: Plan, model: Model) -> Numbers:
-    counts = plan.vocabulary.counts
+    counts = plan.vocabulary.counts if len(tokens.tokens) >= FEW_TOKENS else {}
     guesses = [
         model.lookup.guessed(word) if 0 < counts.get(word, 0) <= RARE_COUNT else NONE
         for word in tokens.words
