@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -120,7 +121,7 @@ def builtin_parser(
     source = grammar_behind(dictionary)
     assert source, "`engine_for` has refused it"
     (path, compiling), text = source, read_text(source[0])
-    folder = Entry("models", text, compiling).find_or_make(
+    folder = Entry("models", sha256(text.encode()).digest(), compiling).find_or_make(
         lambda folder: Model.of(parse_grammar(text, path), compiling).save(folder)
     )
     return BuiltinParser(Model.load(folder), settings, workers)

@@ -4,6 +4,8 @@ Each public module here is one command, named `command`. It imports the rest of 
 it runs, so that `--help` stays quick.
 """
 
+import atexit
+import gc
 import io
 import pkgutil
 import signal
@@ -69,6 +71,9 @@ class Commands(click.Group):
             raise _failure(f"{place}{error.strerror or error}", ctx) from None
 
 
+COLLECTED_AFTER = 200_000  # new objects; Python's own figure is 700
+
+
 class Trouble(click.ClickException):
     exit_code = 2
 
@@ -89,6 +94,9 @@ def _terminate(number: int, _: object) -> None:
 
 
 def main() -> None:
+    # Loading numba or a grammar makes very many objects and little garbage.
+    gc.set_threshold(COLLECTED_AFTER)
+    atexit.register(gc.freeze)  # so that leaving need not go through them all
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
