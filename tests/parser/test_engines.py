@@ -68,6 +68,12 @@ def test_the_count_is_that_of_projective_trees(size):
     assert result.count == pytest.approx(math.comb(3 * size - 2, size - 1) // size, rel=1e-12)
 
 
+def test_given_tokens_are_kept_and_their_soft_hyphens_make_no_difference():
+    tokens = ["old", "do\u00adg", "saw\u200f", "cat"]
+    result = Parser(VERSION_2).parse(tokens)
+    assert (result.sentence.tokens, result.unknown, result.accepted) == (tokens, (), True)
+
+
 def test_failures_keep_their_places():
     texts = ["", "dog saw cat", "dog " * 300, "saw"]
     results = Parser(VERSION_2, ParseSettings(nulls=False)).parse_all(texts)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ullgram.corpus.arrays import Corpus, offsets_of
 from ullgram.corpus.chunks import Tokens, tokenise
 from ullgram.corpus.sentence import HEAD_LEFT, NO_HEAD, Link, Sentence
-from ullgram.corpus.tokeniser import CAPITAL_AFTER, fold_quotes
+from ullgram.corpus.tokeniser import CAPITAL_AFTER, fold_quotes, visible
 from ullgram.garbage import gc_paused
 from ullgram.grammar.model import Grammar
 from ullgram.lexicon.lookup import NO_SENSES, WALL_ENTRY, Lookup
@@ -98,10 +98,8 @@ def look_up(tokens: Tokens, lookup: Lookup, guess: bool = True) -> Entries:
 
 def sentences_of(model: Model, entries: NDArray[np.int64], starts: NDArray[np.int64]) -> Sentences:
     if model.lookup.has_wall:
-        entries, starts = (
-            np.insert(entries, starts[:-1], WALL_ENTRY),
-            starts + np.arange(len(starts)),
-        )
+        entries = np.insert(entries, starts[:-1], WALL_ENTRY)
+        starts = starts + np.arange(len(starts))
     return Sentences.of(model.senses, entries, starts)
 
 
@@ -109,10 +107,9 @@ def given_tokens(sentences: Sequence[Sequence[str]]) -> Tokens:
     corpus = Corpus.from_sentences(sentences)
     sizes = np.array(list(map(len, corpus.words)), np.int32)[corpus.tokens]
     offsets = offsets_of(sizes + 1)
-    begins = (offsets[:-1] - np.repeat(offsets[corpus.starts[:-1]], corpus.lengths)).astype(
-        np.int32
-    )
-    words = [fold_quotes(word) or " " for word in corpus.words]
+    of_sentences = np.repeat(offsets[corpus.starts[:-1]], corpus.lengths)
+    begins = (offsets[:-1] - of_sentences).astype(np.int32)
+    words = [fold_quotes(visible(word)) or " " for word in corpus.words]
     return Tokens(words, corpus.tokens, corpus.starts, begins, begins + sizes)
 
 
