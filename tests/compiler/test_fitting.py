@@ -8,7 +8,7 @@ import pytest
 import ullgram
 from ullgram.compiler.fitting.cutting import cut_at_marks
 from ullgram.compiler.fitting.halves import Halves
-from ullgram.compiler.fitting.roles import Endings
+from ullgram.compiler.fitting.roles import Closings
 from ullgram.corpus.text import corpus_of
 from ullgram.files import TEST_CORPORA
 from ullgram.grammar import parse_grammar
@@ -110,7 +110,7 @@ def test_only_a_long_link_is_cut_at_a_mark(aside, is_cut):
     zeros = np.zeros_like(heads)
     found = Heads(zeros[:1], zeros, heads - positions, zeros)
     is_mark = np.isin(positions, [2, verb + 1])
-    cut = cut_at_marks(found, np.array([0, len(heads)]), is_mark, Endings(zeros, zeros, [], 1))
+    cut = cut_at_marks(found, np.array([0, len(heads)]), is_mark, Closings(zeros, zeros, [], 1))
     expected = [0, 0, 0, *[2] * aside, 2, 0] if is_cut else heads.tolist()
     assert (positions + cut.offsets).tolist() == expected
 

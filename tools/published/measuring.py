@@ -20,9 +20,10 @@ from ullgram.linkparser import ParseSettings
 TIMEOUT = 2
 SAMPLE, WIKI_SAMPLE = 500, 48
 # Whole disjuncts are slow to parse, so of those only the report's two main presets get it all.
-UNSAMPLED = ("mst-fuzz", "mst-discrim", "wordspace")
+UNSAMPLED = ("mst-fuzz", "mst-discrim")
 # The default method's page scores the first two; the others are for parses and formal languages.
-FROM_BOOKS = [name for name in PRESETS if name not in ("default", "fast", "verbatim", "exact")]
+NOT_PUBLISHED = ("default", "fast", "verbatim", "exact", "wordspace")
+FROM_BOOKS = [name for name in PRESETS if name not in NOT_PUBLISHED]
 MEASURES = list(BUILT_IN["measure"])
 SUBSET_SENTENCES, SUBSET_LONGEST = 5_000, 20
 SEPARATION_TRIMS = ("160-32-20", "40-8-5", "20-4-2", None)

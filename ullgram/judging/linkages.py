@@ -78,7 +78,7 @@ class LinkageModel:
     def _log_weight(self, words: Words) -> float:
         search = Search(False, MOST_STEPS)
         root, chart = with_edges(lambda chart: search_one(chart, self._automata, words, search))
-        if chart.cursor[0]["ending"] != DONE:
+        if chart.cursor[0]["verdict"] != DONE:
             raise UllgramError(TOO_LARGE)
         if root == NONE:
             return -np.inf

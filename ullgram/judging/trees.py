@@ -54,7 +54,7 @@ class TreeModel:
         process, words = self._process, sentences.words
         costed = sentences.with_costs(as_costs(costs_of(words.costs)))
         trees = cheapest_trees(self._grid, self._costs, costed, NO_LEANINGS)
-        rules, linked = self._grid.blocks[trees.endings], np.flatnonzero(trees.offsets)
+        rules, linked = self._grid.blocks[trees.closings], np.flatnonzero(trees.offsets)
         states, links = process.rule_states[rules].tolist(), process.rule_links[rules].tolist()
         chances, offsets = process.rule_shares[rules], trees.offsets.tolist()
         for word in linked[np.argsort(np.abs(trees.offsets[linked]))].tolist():

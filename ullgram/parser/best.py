@@ -31,7 +31,7 @@ def best_linkages(model: Model, sentences: Sentences, search: Search, counting: 
     links = np.c_[
         np.minimum(*ends),
         np.maximum(*ends),
-        grid.links[trees.endings[words]],
+        grid.links[trees.closings[words]],
         np.full_like(words, NO_HEAD),
     ].astype(np.int32)
     if len(failed := np.flatnonzero(trees.costs >= NO_WAY // 2)):  # they need null links

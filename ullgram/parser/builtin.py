@@ -163,11 +163,11 @@ def _result(
     model: Model,
     settings: ParseSettings,
 ) -> ParseResult:
-    text, (cost, count, ending) = sentence.text, outcome
+    text, (cost, count, verdict) = sentence.text, outcome
     if not sentence.spans:
         return ParseResult(text, Status.EMPTY)
-    if ending != DONE:
-        return ParseResult(text, Status.TOO_LONG if ending == FULL else Status.TIMED_OUT)
+    if verdict != DONE:
+        return ParseResult(text, Status.TOO_LONG if verdict == FULL else Status.TIMED_OUT)
     nulls = (cost + NULL_COST // 2) // NULL_COST
     if not count:  # as in link-parser, one word that links to nothing is a whole linkage
         nulls, count = len(sentence.spans) + model.lookup.has_wall - 1, 1

@@ -61,7 +61,7 @@ CURSOR = np.dtype(
         ("start", np.int64),  # its span
         ("end", np.int64),
         ("steps", np.int64),
-        ("ending", np.int64),
+        ("verdict", np.int64),
     ]
 )
 
@@ -112,7 +112,7 @@ def _add(
         found = nodes[found].next
     if found == NONE:
         if cursor.nodes == len(nodes):
-            cursor.ending = FULL
+            cursor.verdict = FULL
             return
         found = chart.buckets[bucket] = cursor.nodes
         cursor.nodes += 1
@@ -132,7 +132,7 @@ def _add(
         edge.cost, edge.node, edge.first, edge.second, edge.move = cost, found, first, second, move
         cursor.edges += 1
     elif len(chart.edges):
-        cursor.ending = FULL
+        cursor.verdict = FULL
 
 
 @step
@@ -312,7 +312,7 @@ def fill(chart: Chart, automata: Automata, words: Words, nulls: bool, most_steps
     """The node of all the sentence's linkages, or NONE. The cursor says how the search ended."""
     size, cursor = len(words.edges) - 1, chart.cursor[0]
     cursor.nodes = cursor.edges = cursor.steps = 0
-    cursor.ending = DONE
+    cursor.verdict = DONE
     lists = np.zeros((LISTS, size, size, 2), np.int32)
     sealed_index = np.empty((size, JOIN_BUCKETS), np.int32)
     linked_index = np.empty((size, JOIN_BUCKETS), np.int32)
@@ -385,8 +385,8 @@ def fill(chart: Chart, automata: Automata, words: Words, nulls: bool, most_steps
                     _offer(chart, automata, begin, stop, side)
                     _close(chart, lists, OFFERS + side)
             if cursor.steps > most_steps:
-                cursor.ending = TIRED
-            if cursor.ending != DONE:
+                cursor.verdict = TIRED
+            if cursor.verdict != DONE:
                 return NONE
     first = 0
     while nulls and first < size - 1 and words.edges[first] == words.edges[first + 1]:
@@ -405,4 +405,4 @@ def _finish(chart: Chart, lists: NDArray[np.int32], first: int, last: int) -> in
             if nodes[left].right == nodes[right].left:
                 cost = first * NULL_COST + nodes[left].cost + nodes[right].cost
                 _add(chart, NONE, NONE, cost, nodes[right].count, left, right, NONE)
-    return root if cursor.nodes > root and cursor.ending == DONE else NONE
+    return root if cursor.nodes > root and cursor.verdict == DONE else NONE

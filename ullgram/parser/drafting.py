@@ -172,12 +172,12 @@ class _Writer:
                 choices, place = factors[block][place], place + 1
             else:
                 return [], 0
-            found, endings = [], []
+            found, stops = [], []
             for chosen, cost in choices:
-                further, ending = steps((chosen, block, place))
+                further, stop = steps((chosen, block, place))
                 found += [(link, then, cost + more) for link, then, more in further]
-                endings += [] if ending is None else [cost + ending]
-            return found, min(endings, default=None)
+                stops += [] if stop is None else [cost + stop]
+            return found, min(stops, default=None)
 
         first = len(self.states)
         size = sum(len(factor.alternatives) for factor in category.factors())
@@ -187,15 +187,15 @@ class _Writer:
         numbers: dict[Subset, int] = {}
         ends: dict[int, Ends] = {}
         for state, subset in enumerate(subsets, first):
-            by_link, endings = defaultdict(list), []
+            by_link, stops = defaultdict(list), []
             for item, cost in subset:
-                found, ending = steps(item)
+                found, stop = steps(item)
                 for link, then, more in found:
                     by_link[link].append((then, cost + more))
-                if ending is not None:
-                    endings.append((item[1], cost + ending))
-            if endings:
-                ends[state] = _cheapest(endings)
+                if stop is not None:
+                    stops.append((item[1], cost + stop))
+            if stops:
+                ends[state] = _cheapest(stops)
             for link, reached in by_link.items():
                 least, target = _over_cheapest(_cheapest(reached))
                 if target not in numbers:

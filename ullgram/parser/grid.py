@@ -1,6 +1,6 @@
 """The automata of a rooted grammar as dense tables, for the tree chart.
 
-A *slot* is a state's number among those of its class and side. An *ending* is a way to finish a
+A *slot* is a state's number among those of its class and side. A *closing* is a way to finish a
 word: a link to a head, and a block. It sums *terms* over the word's inner side, which faces the
 head, and over its outer side.
 """
@@ -27,10 +27,10 @@ class Grid(NamedTuple):
     targets: NDArray[np.int16]  # [link type, column]: the slot that the link leads to
     takes: NDArray[np.bool_]  # [link type, class]: whether any slot takes it
     curve_of: NDArray[np.int32]
-    ending_starts: Numbers  # by 2 * class + the side of its head that it is on
-    links: Numbers  # by ending; NONE for the wall's
+    closing_starts: Numbers  # by 2 * class + the side of its head that it is on
+    links: Numbers  # by closing; NONE for the wall's
     blocks: Numbers
-    term_starts: Numbers  # by 2 * ending + INNER or OUTER
+    term_starts: Numbers  # by 2 * closing + INNER or OUTER
     term_slots: Numbers
     # Where the numbers of `Weights` come from:
     is_start: NDArray[np.bool_]  # [side, column]
@@ -114,15 +114,15 @@ def grid_of(automata: Automata) -> Grid | None:
         moves["link"][np.append(offers[chosen], finals[of_wall])],
         moves["target"][inner_moves[:, 0]],
     ]
-    endings, inner_endings = np.unique(keys, axis=0, return_inverse=True)
+    closings, inner_closings = np.unique(keys, axis=0, return_inverse=True)
     # Outer terms: the final moves of the other side that end in the same block.
     final_keys = 2 * blocks.astype(np.int64) + sides[finishing]
-    order, wanted = np.argsort(final_keys, kind="stable"), 2 * endings[:, 2] + endings[:, 0] % 2
+    order, wanted = np.argsort(final_keys, kind="stable"), 2 * closings[:, 2] + closings[:, 0] % 2
     first, last = (np.searchsorted(final_keys[order], wanted, way) for way in ("left", "right"))
     outer = order[concatenated_ranges(first, last - first)]
-    outer_endings = np.repeat(np.arange(len(endings)), last - first)
+    outer_closings = np.repeat(np.arange(len(closings)), last - first)
 
-    lists = np.append(2 * inner_endings + INNER, 2 * outer_endings + OUTER)
+    lists = np.append(2 * inner_closings + INNER, 2 * outer_closings + OUTER)
     terms = np.argsort(lists, kind="stable")
     outer_moves = np.c_[finals[outer], np.full(len(outer), NONE)]
     return Grid(
@@ -130,10 +130,10 @@ def grid_of(automata: Automata) -> Grid | None:
         targets,
         takes,
         automata.curve_of,
-        offsets_of(np.bincount(endings[:, 0], minlength=2 * class_count)),
-        endings[:, 1].copy(),
-        endings[:, 2].copy(),
-        offsets_of(np.bincount(lists, minlength=2 * len(endings))),
+        offsets_of(np.bincount(closings[:, 0], minlength=2 * class_count)),
+        closings[:, 1].copy(),
+        closings[:, 2].copy(),
+        offsets_of(np.bincount(lists, minlength=2 * len(closings))),
         slots[np.append(inner_states, finishing[outer])][terms],
         is_start,
         downward,

@@ -17,7 +17,7 @@ MOST_NODES = 1 << 25  # 1.6 GB
 EDGES_PER_NODE = 4
 ENDLESS = 1 << 62
 
-OUTCOME = np.dtype([("cost", np.int64), ("count", np.float64), ("ending", np.int64)])
+OUTCOME = np.dtype([("cost", np.int64), ("count", np.float64), ("verdict", np.int64)])
 
 Result = TypeVar("Result")
 
@@ -70,7 +70,7 @@ def cheapest_linkages(automata: Automata, sentences: Sentences, search: Search) 
     done, room = 0, FIRST_NODES
     while done < count:
         done = _search_all(Chart.sized(room), automata, sentences, search, found, done)
-        if room >= MOST_NODES:  # the sentence keeps its ending, FULL
+        if room >= MOST_NODES:  # the sentence keeps its verdict, FULL
             done, room = done + 1, FIRST_NODES
         else:
             room *= 2
@@ -83,7 +83,7 @@ def with_edges(work: Callable[[Chart], Result]) -> tuple[Result, Chart]:
     while True:
         chart = Chart.sized(room, EDGES_PER_NODE * room)
         result = work(chart)
-        if chart.cursor[0]["ending"] != FULL or room >= MOST_NODES // 2:
+        if chart.cursor[0]["verdict"] != FULL or room >= MOST_NODES // 2:
             return result, chart
         room *= 2
 
@@ -99,7 +99,7 @@ def search_one(chart: Chart, automata: Automata, words: Words, search: Search) -
     """Fill the chart and return its root, or NONE."""
     for nulls in range(1 + search.nulls):
         root = fill(chart, automata, words, nulls > 0, search.most_steps)
-        if root != NONE or chart.cursor[0].ending != DONE:
+        if root != NONE or chart.cursor[0].verdict != DONE:
             break
     return root
 
@@ -146,12 +146,12 @@ def _search_all(
     for number in range(first, len(found.outcomes)):
         root = search_one(chart, automata, sentence_words(sentences, number), search)
         outcome, filled = found.outcomes[number], found.link_starts[number]
-        outcome.ending = chart.cursor[0].ending
+        outcome.verdict = chart.cursor[0].verdict
         if root != NONE:
             outcome.cost, outcome.count = chart.nodes[root].cost, chart.nodes[root].count
             classes = found.classes[sentences.starts[number] : sentences.starts[number + 1]]
             filled += trace(chart, automata, root, classes, found.links[filled:])
         found.link_starts[number + 1] = filled
-        if outcome.ending == FULL:
+        if outcome.verdict == FULL:
             return number
     return len(found.outcomes)

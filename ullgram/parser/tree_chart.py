@@ -24,12 +24,12 @@ HEAD = np.dtype(
         ("word", np.int64),
         ("size", np.int64),  # of a row: the slots of all its senses, in whole vectors
         ("halves", np.int64),  # where in the room it has a row for each width
-        ("linked", np.int64),  # and one for each ending that it can link to
+        ("linked", np.int64),  # and one for each closing that it can link to
         ("rows", np.int64),  # how many of those there are so far
-        ("endings", np.int64),  # its first, as a dependent on this side of a head
+        ("closings", np.int64),  # its first, as a dependent on this side of a head
     ]
 )
-ENDING = np.dtype(
+CLOSING = np.dtype(
     [
         ("number", np.int64),  # in the grid
         ("place", np.int64),
@@ -57,16 +57,16 @@ class Heads(NamedTuple):
     costs: NDArray[np.int64]  # by sentence, in ticks; at least NO_WAY // 2 if there is no tree
     classes: NDArray[np.int32]  # by position
     offsets: NDArray[np.int32]  # to the head
-    endings: NDArray[np.int64]
+    closings: NDArray[np.int64]
 
 
 class _Chart(NamedTuple):
     heads: NDArray[Any]  # [side, place]; one more for the end
-    endings: NDArray[Any]  # [side, in the order of their places]
-    row_endings: NDArray[np.int32]  # [side, place, linked row]
+    closings: NDArray[Any]  # [side, in the order of their places]
+    row_closings: NDArray[np.int32]  # [side, place, linked row]
     room: NDArray[Any]  # starts with a spare row
-    offered: NDArray[Any]  # [side, ending, width of the inner half]
-    sealed: NDArray[Any]  # [side, the place where the outer half stops, ending]
+    offered: NDArray[Any]  # [side, closing, width of the inner half]
+    sealed: NDArray[Any]  # [side, the place where the outer half stops, closing]
 
 
 @numba.njit(cache=True, nogil=True)
@@ -74,38 +74,39 @@ def _laid_out(grid: Grid, words: Words, room: NDArray[Any]) -> _Chart:
     """`room` is used again if it is large enough."""
     length, most = len(words.edges) - 1, 0
     for word_class in words.classes[words.edges[0] : words.edges[-1]]:
-        most += grid.ending_starts[2 * word_class + 2] - grid.ending_starts[2 * word_class]
+        most += grid.closing_starts[2 * word_class + 2] - grid.closing_starts[2 * word_class]
     heads: Any = np.zeros((2, length + 1), HEAD)
-    endings: Any = np.empty((2, most), ENDING)
+    closings: Any = np.empty((2, most), CLOSING)
     for side in range(2):
         count = 0
         for place in range(length):
             head = heads[side, place]
-            head.word, head.endings = place if side == RIGHT else length - 1 - place, count
+            head.word, head.closings = place if side == RIGHT else length - 1 - place, count
             inner = outer = 0
             for sense in range(words.edges[head.word], words.edges[head.word + 1]):
                 own = words.classes[sense]
                 for number in range(
-                    grid.ending_starts[2 * own + side], grid.ending_starts[2 * own + side + 1]
+                    grid.closing_starts[2 * own + side], grid.closing_starts[2 * own + side + 1]
                 ):
-                    ending = endings[side, count]
-                    ending.number, ending.place, ending.sense = number, place, sense
-                    ending.inner, ending.outer = inner, outer
+                    closing = closings[side, count]
+                    closing.number, closing.place, closing.sense = number, place, sense
+                    closing.inner, closing.outer = inner, outer
                     count += 1
                 inner += grid.columns[1 - side, own + 1] - grid.columns[1 - side, own]
                 outer += grid.columns[side, own + 1] - grid.columns[side, own]
             head.size = -(-outer // LANES) * LANES
-        heads[side, length].endings = count
+        heads[side, length].closings = count
     used = heads["size"].max()
     for side, place in np.ndindex(2, length):
         head = heads[side, place]
         head.halves, head.linked = used, used + (length - place) * head.size
         used = (
-            head.linked + (heads[side, length].endings - heads[side, place + 1].endings) * head.size
+            head.linked
+            + (heads[side, length].closings - heads[side, place + 1].closings) * head.size
         )
     return _Chart(
         heads,
-        endings,
+        closings,
         np.empty((2, length, most), np.int32),
         room if used <= len(room) else np.empty(2 * used, room.dtype),
         np.empty((2, most, length), room.dtype),
@@ -129,14 +130,14 @@ def _link(
     words: Words,
     side: int,
     place: int,
-    ending: int,
+    closing: int,
     extra: Any,
 ) -> None:
-    """A row for the head with this ending as its last dependent, less that one's outer half."""
+    """A row for the head with this closing as its last dependent, less that one's outer half."""
     room, head, none = chart.room, chart.heads[side, place], nothing(chart.room)
-    link = grid.links[chart.endings[side, ending].number]
-    width, row = chart.endings[side, ending].place - place, head.linked + head.rows * head.size
-    offered = chart.offered[side, ending]
+    link = grid.links[chart.closings[side, closing].number]
+    width, row = chart.closings[side, closing].place - place, head.linked + head.rows * head.size
+    offered = chart.offered[side, closing]
     for lane in range(0, head.size, LANES):
         total = spread(none)
         for covered in range(width):
@@ -157,7 +158,7 @@ def _link(
             )
             room[target] = plus(room[target], value)
         first += stop - column
-    chart.row_endings[side, place, head.rows] = ending
+    chart.row_closings[side, place, head.rows] = closing
     head.rows += 1
 
 
@@ -181,24 +182,24 @@ def _fill(
                 head, reach = chart.heads[side, place], place + width
                 senses = range(words.edges[head.word], words.edges[head.word + 1])
                 word = chart.heads[side, reach].word
-                for ending in range(
-                    chart.heads[side, reach].endings,
-                    chart.heads[side, reach + 1].endings if width else 0,
+                for closing in range(
+                    chart.heads[side, reach].closings,
+                    chart.heads[side, reach + 1].closings if width else 0,
                 ):
-                    link, is_taken = grid.links[chart.endings[side, ending].number], False
+                    link, is_taken = grid.links[chart.closings[side, closing].number], False
                     for sense in senses:
                         is_taken |= grid.takes[link, words.classes[sense]]
                     extra = weights.lengths[grid.curve_of[link], width]
                     if is_taken and extra != none:
                         extra += _leaning(leanings, wall + word, head.word - word, link)
-                        _link(chart, grid, weights, words, side, place, ending, extra)
+                        _link(chart, grid, weights, words, side, place, closing, extra)
 
                 row = head.halves + width * head.size
-                sealed, row_endings = chart.sealed[side, reach], chart.row_endings[side, place]
+                sealed, row_closings = chart.sealed[side, reach], chart.row_closings[side, place]
                 for lane in range(0, head.size, LANES):
                     total = spread(none)
                     for linked in range(head.rows):
-                        factor = sealed[np.uint32(row_endings[linked])]
+                        factor = sealed[np.uint32(row_closings[linked])]
                         total = accumulate(
                             total, room, head.linked + linked * head.size + lane, factor
                         )
@@ -211,18 +212,18 @@ def _fill(
                             room[filled] = weights.starts[side, column]
                             filled += 1
 
-                for ending in range(head.endings, chart.heads[side, place + 1].endings):
-                    own = chart.endings[side, ending]
-                    sealed[ending] = _sum_of_terms(
+                for closing in range(head.closings, chart.heads[side, place + 1].closings):
+                    own = chart.closings[side, closing]
+                    sealed[closing] = _sum_of_terms(
                         chart, grid, weights, 2 * own.number + OUTER, row + own.outer
                     )
                 facing = chart.heads[1 - side, length - 1 - place : length + 1 - place]
-                for ending in range(facing[0].endings, facing[1].endings):
-                    own = chart.endings[1 - side, ending]
+                for closing in range(facing[0].closings, facing[1].closings):
+                    own = chart.closings[1 - side, closing]
                     inner = _sum_of_terms(
                         chart, grid, weights, 2 * own.number + INNER, row + own.inner
                     )
-                    chart.offered[1 - side, ending, width] = times(inner, words.costs[own.sense])
+                    chart.offered[1 - side, closing, width] = times(inner, words.costs[own.sense])
 
 
 @numba.njit(cache=True, nogil=True)
@@ -235,8 +236,8 @@ def total_weights(grid: Grid, weights: Weights, sentences: Sentences) -> NDArray
         chart = _laid_out(grid, words, room)
         _fill(chart, grid, weights, words, none, 0)
         room = chart.room
-        for ending in range(chart.heads[RIGHT, 1].endings):
-            totals[number] += chart.offered[RIGHT, ending, 0] * chart.sealed[RIGHT, -1, ending]
+        for closing in range(chart.heads[RIGHT, 1].closings):
+            totals[number] += chart.offered[RIGHT, closing, 0] * chart.sealed[RIGHT, -1, closing]
     return totals
 
 
@@ -255,10 +256,10 @@ def cheapest_trees(grid: Grid, weights: Weights, sentences: Sentences, leanings:
         chart = _laid_out(grid, words, room)
         _fill(chart, grid, weights, words, leanings, starts[number])
         room, root = chart.room, np.int64(NONE)
-        for ending in np.arange(chart.heads[RIGHT, 1].endings):
-            cost = chart.offered[RIGHT, ending, 0] + chart.sealed[RIGHT, -1, ending]
+        for closing in np.arange(chart.heads[RIGHT, 1].closings):
+            cost = chart.offered[RIGHT, closing, 0] + chart.sealed[RIGHT, -1, closing]
             if cost < found.costs[number]:
-                found.costs[number], root = cost, ending
+                found.costs[number], root = cost, closing
         if found.costs[number] < NO_WAY // 2:
             _trace(chart, grid, weights, words, root, found, starts[number])
     return found
@@ -280,12 +281,12 @@ def _trace(
 ) -> None:
     """Find again the cheapest way to each half of the best tree, from the outside in."""
     length, room = len(words.edges) - 1, chart.room
-    waiting = [(RIGHT, root, 0, length - 1)]  # side, ending, inner and outer width
+    waiting = [(RIGHT, root, 0, length - 1)]  # side, closing, inner and outer width
     while waiting:
-        own_side, ending, inner_width, outer_width = waiting.pop()
-        own = chart.endings[own_side, ending]
+        own_side, closing, inner_width, outer_width = waiting.pop()
+        own = chart.closings[own_side, closing]
         position, own_class = wall + chart.heads[own_side, own.place].word, words.classes[own.sense]
-        found.classes[position], found.endings[position] = own_class, own.number
+        found.classes[position], found.closings[position] = own_class, own.number
         for terms in range(2):
             side, place, first, width = own_side, own.place, own.outer, outer_width
             if terms == INNER:
@@ -296,12 +297,12 @@ def _trace(
             while width:
                 least, taken = 4 * NO_WAY, 0
                 for linked in range(head.rows):
-                    other = chart.row_endings[side, place, linked]
-                    if chart.endings[side, other].place <= place + width:
+                    other = chart.row_closings[side, place, linked]
+                    if chart.closings[side, other].place <= place + width:
                         cost = room[head.linked + linked * head.size + first + slot]
                         if cost + chart.sealed[side, place + width, other] < least:
                             least, taken = cost + chart.sealed[side, place + width, other], other
-                dependent = chart.endings[side, taken]
+                dependent = chart.closings[side, taken]
                 link, distance = grid.links[dependent.number], dependent.place - place
                 least, before, covered = 4 * NO_WAY, 0, 0
                 for source in range(grid.columns[side, own_class + 1] - column):

@@ -16,7 +16,7 @@ from ullgram.compiler.fitting.costing import costs_of_halves
 from ullgram.compiler.fitting.cutting import cut_at_marks
 from ullgram.compiler.fitting.halves import Halves
 from ullgram.compiler.fitting.rewriting import likely_senses, rewrite
-from ullgram.compiler.fitting.roles import Endings, Numbers, roles_of
+from ullgram.compiler.fitting.roles import Closings, Numbers, roles_of
 from ullgram.compiler.fitting.trial import Options, Trial
 from ullgram.corpus.arrays import concatenated_ranges, offsets_of
 from ullgram.corpus.chunks import Tokens
@@ -61,20 +61,20 @@ def fit(plan: Plan, samples: Sequence[str], settings: CompileSettings) -> bool:
     if not found.offsets.any():
         return False
     is_mark = np.array(list(map(is_punctuation, tokens.words)))[tokens.tokens]
-    endings = Endings.of(grid, plan.lexicon)
+    closings = Closings.of(grid, plan.lexicon)
     found = cut_at_marks(
-        found, sentences.starts, np.insert(is_mark, tokens.starts[:-1], False), endings
+        found, sentences.starts, np.insert(is_mark, tokens.starts[:-1], False), closings
     )
 
-    roles = roles_of(found, endings.places, settings.roles)
-    halves = Halves.of(roles[found.endings], found.offsets, endings.role_of_cuts(roles))
-    counts = np.bincount(found.endings, minlength=len(roles))
-    options = _options(plan, np.unique(entries), endings, roles, counts)
+    roles = roles_of(found, closings.places, settings.roles)
+    halves = Halves.of(roles[found.closings], found.offsets, closings.role_of_cuts(roles))
+    counts = np.bincount(found.closings, minlength=len(roles))
+    options = _options(plan, np.unique(entries), closings, roles, counts)
     trial = Trial(
         halves, options, sentences.starts, entries, found.offsets, np.random.default_rng(0)
     )
     kept = choose(trial, len(roles), settings.worth)
-    rewrite(plan, endings, roles, counts, halves, kept.limits, costs_of_halves(trial, kept, roles))
+    rewrite(plan, closings, roles, counts, halves, kept.limits, costs_of_halves(trial, kept, roles))
     return True
 
 
@@ -91,9 +91,9 @@ def _entries(tokens: Tokens, plan: Plan, model: Model) -> Numbers:
 
 
 def _options(
-    plan: Plan, entries: Numbers, endings: Endings, roles: Numbers, counts: Numbers
+    plan: Plan, entries: Numbers, closings: Closings, roles: Numbers, counts: Numbers
 ) -> Options:
-    """The endings of each entry's likely senses, commonest first."""
+    """The closings of each entry's likely senses, commonest first."""
     senses, likely = make_lookup(plan)[1], likely_senses(plan)
     numbers = {category.name: number for number, category in enumerate(plan.lexicon.categories)}
     pairs = [
@@ -102,9 +102,9 @@ def _options(
         for name, cost in likely(senses[entry])
     ]
     owners, classes, costs = map(np.array, zip(*pairs, strict=True))
-    edges = offsets_of(np.bincount(endings.classes))
+    edges = offsets_of(np.bincount(closings.classes))
     sizes = np.diff(edges)[classes]
-    taken = np.argsort(endings.classes, kind="stable")[concatenated_ranges(edges[classes], sizes)]
+    taken = np.argsort(closings.classes, kind="stable")[concatenated_ranges(edges[classes], sizes)]
     owners, costs = np.repeat(owners, sizes), np.repeat(costs, sizes)
     order = np.lexsort((-counts[taken], owners))
     order = order[roles[taken[order]] != NONE]

@@ -24,7 +24,7 @@ MANY_TOKENS = 50_000  # in a larger sample, a half that was seen once is dropped
 HARMLESS = 100.0  # linkages in a sentence, well under link-parser's limit
 
 
-def choose(trial: Trial, ending_count: int, worth: float) -> Costs:
+def choose(trial: Trial, closing_count: int, worth: float) -> Costs:
     """0 for what is kept: what the wanted linkages use `worth` times as much as all of them do."""
     halves = trial.halves
     is_free = np.zeros(len(halves.head_sides), bool)  # links to the wall may be of any length
@@ -33,9 +33,9 @@ def choose(trial: Trial, ending_count: int, worth: float) -> Costs:
     gates = Costs(
         np.where(is_seen, 0, np.inf),
         np.zeros((len(is_free), BANDS.max() + 1)),
-        np.zeros(ending_count),
+        np.zeros(closing_count),
     )
-    tables = gates.halves, gates.lengths, gates.endings
+    tables = gates.halves, gates.lengths, gates.closings
     for step in track(range(STEPS), "Fitting the dictionary"):
         longest = min(FIRST_LENGTH + LENGTH_GROWTH * step, LONGEST_SAMPLE)
         for costs, counts in zip(

@@ -7,7 +7,7 @@ cut hangs on the wall, and the phrase after it hangs on the mark.
 import numpy as np
 from numpy.typing import NDArray
 
-from ullgram.compiler.fitting.roles import Endings, Numbers
+from ullgram.compiler.fitting.roles import Closings, Numbers
 from ullgram.parser.automata import NONE
 from ullgram.parser.tree_chart import Heads
 
@@ -15,7 +15,7 @@ LONGEST_UNCUT = 7  # so that a short aside does not part a subject from its verb
 
 
 def cut_at_marks(
-    found: Heads, starts: Numbers, is_mark: NDArray[np.bool_], endings: Endings
+    found: Heads, starts: Numbers, is_mark: NDArray[np.bool_], closings: Closings
 ) -> Heads:
     positions, walls = np.arange(len(is_mark)), np.repeat(starts[:-1], np.diff(starts))
     heads, is_word = positions + found.offsets, found.offsets != 0
@@ -31,7 +31,9 @@ def cut_at_marks(
     is_loose = is_word & (on_wall | is_cut[heads] | (anchors[heads] != anchors))
     heads = np.where(is_cut, walls, np.where(is_loose, anchors, heads))
     taken = np.where(
-        is_cut | is_loose, endings.first_added + 2 * found.classes + is_cut, found.endings
+        is_cut | is_loose, closings.first_added + 2 * found.classes + is_cut, found.closings
     )
-    taken[taken == NONE] = np.argmin(endings.places)  # sentences without a tree count as bare walls
-    return found._replace(offsets=(heads - positions).astype(np.int32), endings=taken)
+    taken[taken == NONE] = np.argmin(
+        closings.places
+    )  # sentences without a tree count as bare walls
+    return found._replace(offsets=(heads - positions).astype(np.int32), closings=taken)

@@ -8,7 +8,7 @@ from math import exp
 import numpy as np
 
 from ullgram.compiler.fitting.halves import Halves
-from ullgram.compiler.fitting.roles import Endings, Numbers
+from ullgram.compiler.fitting.roles import Closings, Numbers
 from ullgram.compiler.fitting.usage import Floats
 from ullgram.lexicon.costs import Senses
 from ullgram.lexicon.model import LINK_SHIFT, MULTI, Category, Connectors, Factor, Lexicon, Link
@@ -36,24 +36,24 @@ def likely_senses(plan: Plan) -> Callable[[Senses], Senses]:
 
 def rewrite(
     plan: Plan,
-    endings: Endings,
+    closings: Closings,
     roles: Numbers,
     counts: Numbers,
     halves: Halves,
     limits: Numbers,
     costs: Floats,
 ) -> None:
-    """`counts` says how often each ending occurred, and `costs` what each half costs it."""
+    """`counts` says how often each closing occurred, and `costs` what each half costs it."""
     links = []
     for link, limit in enumerate(limits.tolist()):
-        name = endings.names[np.argmax((roles == link // 2) * counts)]
+        name = closings.names[np.argmax((roles == link // 2) * counts)]
         stem = name.rstrip("0123456789")
         name = f"{stem}-far{name[len(stem) :]}" if link % 2 else name
         links.append(Link(name, max(limit, 1) if limit < LONGEST - 1 else None))
     rules = _rules(halves, limits, costs)
     categories = [Category(each.name, each.words, []) for each in plan.lexicon.categories]
-    for ending, rule in rules.items():
-        categories[endings.classes[ending]].rules.append(rule)
+    for closing, rule in rules.items():
+        categories[closings.classes[closing]].rules.append(rule)
 
     likely, (shapes, fallback) = likely_senses(plan), plan.guesses
     plan.lexicon = Lexicon([category for category in categories if category.rules], links)
@@ -83,9 +83,9 @@ def _rules(halves: Halves, limits: Numbers, costs: Floats) -> dict[int, list[Fac
         return tuple(codes) if limits[path].all() else None
 
     rules = defaultdict[int, list[Factor]](lambda: [Factor({}, 0), Factor({}, 0)])
-    endings, kept = np.nonzero(np.isfinite(costs))
-    columns = endings, kept, halves.sides[kept], costs[endings, kept].round(2)
-    for ending, half, side, cost in zip(*(column.tolist() for column in columns), strict=True):
+    closings, kept = np.nonzero(np.isfinite(costs))
+    columns = closings, kept, halves.sides[kept], costs[closings, kept].round(2)
+    for closing, half, side, cost in zip(*(column.tolist() for column in columns), strict=True):
         if (key := connectors(half)) is not None:
-            rules[ending][side].alternatives[key] = None, cost
-    return {ending: rule for ending, rule in rules.items() if all(f.alternatives for f in rule)}
+            rules[closing][side].alternatives[key] = None, cost
+    return {closing: rule for closing, rule in rules.items() if all(f.alternatives for f in rule)}

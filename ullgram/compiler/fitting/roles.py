@@ -1,4 +1,4 @@
-"""Groups a grammar's endings, each a class under one link type, into a few *roles*.
+"""Groups a grammar's closings, each a class under one link type, into a few *roles*.
 
 link-parser must be given few ways to link a sentence, and yet some way. Only coarse rules do both.
 """
@@ -22,7 +22,7 @@ PARTNER_WEIGHT = 0.3  # which classes it links to says less than how it links
 MOST_PARTNERS = 60  # the rarer classes count as one
 
 
-class Endings(NamedTuple):
+class Closings(NamedTuple):
     """The grammar's, and two more for each class: as the top of a phrase, and as a cutting mark."""
 
     classes: Numbers
@@ -33,7 +33,7 @@ class Endings(NamedTuple):
     @classmethod
     def of(cls, grid: Grid, lexicon: Lexicon) -> Self:
         numbers = np.arange(2 * len(lexicon.categories))
-        classes, sides = divmod(np.repeat(numbers, np.diff(grid.ending_starts)), 2)
+        classes, sides = divmod(np.repeat(numbers, np.diff(grid.closing_starts)), 2)
         places = np.where(grid.links == NONE, WALL, DEPENDENT + sides)
         names = [lexicon.links[link].name for link in grid.links.tolist()]
         names += [name for each in lexicon.categories for name in (f"{each.name}-W", "X")]
@@ -49,22 +49,22 @@ class Endings(NamedTuple):
 
 
 def roles_of(found: Heads, places: Numbers, most: int) -> Numbers:
-    """A role for each ending, or NONE. The wall's is 0.
+    """A role for each closing, or NONE. The wall's is 0.
 
     Roles are merged in pairs, each time losing the least likelihood of their heads and dependents.
     """
-    used, endings = np.unique(found.endings, return_inverse=True)
+    used, closings = np.unique(found.closings, return_inverse=True)
     words = np.flatnonzero(found.offsets)
     offsets = found.offsets[words]
     heads, ways = words + offsets, 2 * (offsets > 0) + (np.abs(offsets) > 1)
     ranks = np.argsort(np.argsort(-np.bincount(found.classes + 1), kind="stable"))
     partners = np.minimum(ranks[found.classes + 1], MOST_PARTNERS)
-    valence = np.minimum(tallied((2, len(endings)), offsets < 0, heads), 2).astype(np.int64)
+    valence = np.minimum(tallied((2, len(closings)), offsets < 0, heads), 2).astype(np.int64)
     tables = [
-        (1, endings[words], np.minimum(np.abs(offsets), 4)),
-        (1, endings, numbered(*valence)),
-        (PARTNER_WEIGHT, endings[words], numbered(ways, partners[heads])),
-        (PARTNER_WEIGHT, endings[heads], numbered(ways, partners[words])),
+        (1, closings[words], np.minimum(np.abs(offsets), 4)),
+        (1, closings, numbered(*valence)),
+        (PARTNER_WEIGHT, closings[words], numbered(ways, partners[heads])),
+        (PARTNER_WEIGHT, closings[heads], numbered(ways, partners[words])),
     ]
     profiles = [w * tallied((len(used), seen.max() + 1), own, seen) for w, own, seen in tables]
     roles, places = np.full(len(places), NONE), places[used]

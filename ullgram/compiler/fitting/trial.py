@@ -22,11 +22,11 @@ SHARDS = 2
 
 
 class Options(NamedTuple):
-    """The roles that each entry may take, each through one ending; in order of entry."""
+    """The roles that each entry may take, each through one closing; in order of entry."""
 
     entries: Numbers
     roles: Numbers
-    endings: Numbers
+    closings: Numbers
     costs: Floats  # of the sense
 
 
@@ -36,7 +36,7 @@ class Costs:
 
     halves: Floats
     lengths: Floats  # [link type, band of lengths]
-    endings: Floats
+    closings: Floats
 
     @property
     def limits(self) -> Numbers:
@@ -59,9 +59,9 @@ class Trial:
         tokens: int,
         longest: int = LONGEST_SAMPLE,
         harmless: float = 0,
-        by_ending: bool = False,
+        by_closing: bool = False,
     ) -> Usage:
-        """On about so many tokens: by half, band and ending, where the kernel has finer units.
+        """On about so many tokens: by half, band and closing, where the kernel has finer units.
 
         Without `harmless`, the senses have their costs too.
         """
@@ -78,9 +78,12 @@ class Trial:
             positions = concatenated_ranges(self.starts[part], sizes[part])
             sentences = Sentences.of(table, self.entries[positions], offsets_of(sizes[part]))
             options = sentences.words.costs
-            taken.append(endings := self.options.endings[options])
-            paid = costs.endings[endings] + (0 if harmless else self.options.costs[options])
-            groups = (endings * by_ending).astype(np.int32), len(costs.endings) if by_ending else 1
+            taken.append(closings := self.options.closings[options])
+            paid = costs.closings[closings] + (0 if harmless else self.options.costs[options])
+            groups = (
+                (closings * by_closing).astype(np.int32),
+                len(costs.closings) if by_closing else 1,
+            )
             wanted = Wanted(self.offsets[positions], *groups, WRONG_LINK, float(harmless))
             shards.append((sentences.with_costs(cost_units(paid)), wanted))
         moves, lengths, senses, by_group = zip(*map_shards(_usage, shards, automata), strict=True)
@@ -90,18 +93,20 @@ class Trial:
             counts[:, half_of[half_of != NONE]] = by_move[:, half_of != NONE]
             return counts
 
-        endings = np.concatenate(taken)
+        closings = np.concatenate(taken)
         return Usage(
             by_half(np.sum(moves, 0)),
             np.add.reduceat(np.sum(lengths, 0), np.unique(BANDS, return_index=True)[1], axis=2),
-            np.array([np.bincount(endings, way, len(costs.endings)) for way in np.hstack(senses)]),
+            np.array(
+                [np.bincount(closings, way, len(costs.closings)) for way in np.hstack(senses)]
+            ),
             by_half(np.sum(by_group, 0)),
         )
 
     def _senses(self, costs: Costs) -> Words:
         """Each entry's roles, with the number of the first option for each in place of a cost."""
-        entries, roles, endings, _ = self.options
-        kept = np.flatnonzero(np.isfinite(costs.endings[endings]))
+        entries, roles, closings, _ = self.options
+        kept = np.flatnonzero(np.isfinite(costs.closings[closings]))
         kept = kept[
             np.unique(entries[kept] * len(costs.lengths) + roles[kept], return_index=True)[1]
         ]

@@ -48,7 +48,7 @@ def usage_in(chart: Chart, automata: Automata, sentences: Sentences, wanted: Wan
             wanted.offsets[sentences.starts[number] :],
         )
         root = search_one(chart, automata, words, Search(True, MOST_STEPS))
-        if chart.cursor[0].ending == FULL:
+        if chart.cursor[0].verdict == FULL:
             break
         if root == NONE:
             continue

@@ -1,4 +1,4 @@
-"""Sentences for the compiler to fit a dictionary on, which give away none of the user's text."""
+"""Sentences for the compiler to fit a dictionary on, so that a grammar need not quote its text."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -66,7 +66,7 @@ def sharpen(tables: Tables, trees: Trees, lexicon: Lexicon, tokens: int, seed: i
         parsed = map_shards(_parse, ways, grid, weights_of(automata, grid, as_costs), sentences)
         right, wrong = (
             tables.uses(
-                batch._replace(offsets=each.offsets), np.append(grid.blocks, NONE)[each.endings]
+                batch._replace(offsets=each.offsets), np.append(grid.blocks, NONE)[each.closings]
             )
             for each in parsed
         )
