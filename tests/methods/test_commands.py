@@ -1,4 +1,5 @@
 import json
+import re
 import os
 
 import pytest
@@ -29,13 +30,12 @@ def test_learn_refuses_a_folder_before_it_reads(ullgram, tmp_path):
 
 
 def test_learn_takes_classes_from_a_file(ullgram, text_file, tmp_path):
-    (tmp_path / "paths").write_text("0\tdog\t1\n0\tcat\t1\n1\tthe\t1\n1\ta\t1\n")
+    words = sorted(set(re.findall("[a-z]+", text_file.read_text().lower())))
+    lines = (f"{number % 2}\t{word}\t1\n" for number, word in enumerate(words))
+    (tmp_path / "paths").write_text("".join(lines))
     ullgram("learn", text_file, "-o", tmp_path / "d", "--classes", tmp_path / "paths", *QUICK)
     classes = read_grammar(tmp_path / "d" / "grammar.ulg").word_classes
-    assert sorted(sorted(each.words) for each in classes if each.words) == [
-        ["a", "the"],
-        ["cat", "dog"],
-    ]
+    assert sorted(sorted(each.words) for each in classes if each.words) == [words[::2], words[1::2]]
 
 
 def test_the_list_has_every_preset_and_stage(ullgram):
