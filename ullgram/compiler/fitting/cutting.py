@@ -11,7 +11,7 @@ from ullgram.compiler.fitting.roles import Closings, Numbers
 from ullgram.parser.automata import NONE
 from ullgram.parser.tree_chart import Heads
 
-LONGEST_UNCUT = 7  # so that a short aside does not part a subject from its verb
+LONGEST_UNCUT = 7  # a shorter link may cross a mark, if `choosing` finds it worth its linkages
 
 
 def cut_at_marks(
